@@ -1,0 +1,37 @@
+"""Settings for the producer's desk and the server behind it."""
+
+from pydantic import Field
+
+from redpen_obs.config.section import Section
+
+
+class DeskSettings(Section):
+    """How cards are queued and played out."""
+
+    stale_s: float = Field(default=60, gt=0)
+    """Seconds after a claim was spoken at which the panel marks its check as stale."""
+    expire_s: float = Field(default=120, gt=0)
+    """Seconds that an approved card may wait in the queue before it expires."""
+    gap_s: float = Field(default=1, ge=0, le=60)
+    """Seconds between two queued cards."""
+    min_card_s: float = Field(default=7, gt=0, le=120)
+    """The shortest time on screen."""
+    max_card_s: float = Field(default=18, gt=0, le=120)
+    """The longest time on screen."""
+    reading_speed: float = Field(default=15, gt=0)
+    """Characters a second that viewers are taken to read; it sets each card's time on screen."""
+    auto_confidence: float = Field(default=0.9, ge=0.5, le=1)
+    """The least confidence at which automatic mode airs a verdict."""
+    auto_veto_s: float = Field(default=8, ge=1, le=120)
+    """Seconds to veto a card before automatic mode airs it."""
+    follow_delay_s: float = Field(default=0, ge=-60, le=60)
+    """For a video checked in advance: seconds from the start of a claim's sentence to its card."""
+
+
+class ServerSettings(Section):
+    """The local web server of the panel and the overlay."""
+
+    port: int = Field(default=8765, ge=1, le=65535)
+    """OBS docks and Stream Deck buttons use this port, so keep it."""
+    lan: bool = False
+    """Let other devices on the local network open the panel with its link. The traffic is not encrypted."""

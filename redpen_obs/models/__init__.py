@@ -1,0 +1,1 @@
+"""Downloads, conversion and clients for the speech, encoder and chat models."""

@@ -1,0 +1,60 @@
+"""Fetches model files from Hugging Face and keeps converted copies, never half-written."""
+
+import shutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+
+from redpen_obs import paths
+from redpen_obs.errors import RedPenError
+
+
+class Unavailable(RedPenError):
+    """A model file is not in the cache and did not download."""
+
+
+def fetch(repo: str, filename: str) -> Path:
+    """One file of a model. A cached file needs no network; a download shows a bar on standard error."""
+    import huggingface_hub as hub
+
+    cached = hub.try_to_load_from_cache(repo, filename)
+    if isinstance(cached, str):
+        return Path(cached)
+    try:
+        return Path(hub.hf_hub_download(repo, filename))
+    except Exception as error:  # The client raises its own errors, its HTTP library's and the system's.
+        reason = (str(error).strip() or type(error).__name__).splitlines()[0][:160]
+        raise Unavailable(
+            f"Could not download {filename} of the model {repo} ({reason}).",
+            "Check the name, the internet connection and the free disk space. A model downloads only once.",
+        ) from error
+
+
+def folder(name: str) -> Path:
+    """Where the converted model `name` is, if it has been built."""
+    return paths.cache() / "models" / name.replace("/", "--")
+
+
+def built(name: str, build: Callable[[Path], None]) -> Path:
+    """The folder of a converted model. On first use `build` fills a scratch folder, which is then renamed.
+
+    `name` must change whenever the contents would.
+    """
+    target = folder(name)
+    if target.is_dir():
+        return target
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{target}.lock"):
+        if not target.is_dir():
+            print(f"Preparing the model {name} (first use only)...", file=sys.stderr)
+            scratch = Path(f"{target}.partial")
+            shutil.rmtree(scratch, ignore_errors=True)
+            scratch.mkdir()
+            try:
+                build(scratch)
+                scratch.rename(target)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
+    return target

@@ -1,0 +1,1 @@
+"""Sentence splitting, quantities, and decoding of the files that users bring."""

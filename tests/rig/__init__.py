@@ -1,0 +1,36 @@
+"""Real programs and local servers for the tests and benchmarks."""
+
+import os
+import shutil
+import socket
+import time
+
+import pytest
+
+
+def missing(what):
+    """Skips for want of `what`, or fails in CI, where everything must be there."""
+    if os.environ.get("CI"):
+        pytest.fail(f"{what} is missing, and tests may not skip in CI")
+    pytest.skip(f"{what} is not installed")
+
+
+def need(*programs):
+    for program in programs:
+        if not shutil.which(program):
+            missing(program)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def until(condition, timeout=30, what=None):
+    """Polls until `condition` gives something true, and returns that."""
+    deadline = time.monotonic() + timeout
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"timed out waiting for {what or condition}"
+        time.sleep(0.02)
+    return result
