@@ -1,0 +1,171 @@
+"""Reads the text files that people bring, however their programs saved them."""
+
+import codecs
+import csv
+import io
+import re
+import stat
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from redpen_obs.errors import RedPenError
+
+LIMIT_BYTES = 20_000_000
+SEPARATORS = "\t,;|"
+
+_SAMPLE = 50_000
+_MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+_DOCUMENTS = {
+    b"%PDF-": "a PDF",
+    b"PK\x03\x04": "an Office document or a zip archive",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"{\\rtf": "a rich-text document",
+}
+_LEGACY = ["gb18030", "big5", "cp932", "euc_jp", "cp949", "cp1251", "koi8_r", "cp1253", "cp1255", "cp1256"]
+_LEGACY += ["cp874", "cp1250", "mac_roman", "cp1252"]
+
+_LINE_END = re.compile(r"\r+\n?|[\v\f\x85\u2028\u2029]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ue000-\uf8ff\ufffd]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
+# What Western text never does: runs of accented letters, a capital or a sign inside a word, unassigned bytes.
+_NOT_WESTERN = re.compile(r"[À-ÿ]{3,}|[a-z][À-ÞŽŸŒ]|[a-z][¡-¬¯-³¹¼-¿][a-z]|[¡-ÿ]{4,}|\ufffd")
+
+csv.field_size_limit(LIMIT_BYTES)  # The default refuses a long speech in one cell.
+
+
+def read_text(path: Path, limit_bytes: int = LIMIT_BYTES) -> str:
+    """The text of a file, as `decode` gives it. Refuses one that is missing, a folder or too large."""
+    try:
+        if stat.S_ISDIR(path.stat().st_mode):
+            raise RedPenError(f"{path} is a folder.", "Choose a file inside it.")
+        with path.open("rb") as file:
+            data = file.read(limit_bytes + 1)
+    except FileNotFoundError:
+        raise RedPenError(f"{path} does not exist.", "Check the name and the folder.") from None
+    except OSError as error:
+        raise RedPenError(
+            f"{path} cannot be read: {error.strerror}.",
+            "Close any program that has it open, and check that you may read it.",
+        ) from None
+    if len(data) > limit_bytes:
+        raise RedPenError(
+            f"{path.name} is too large: the limit is {limit_bytes / 1e6:g} MB.",
+            "Split it into smaller files.",
+        )
+    return decode(data, path.name)
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text with `\\n` line ends and no byte-order mark or control character. `name` is for messages."""
+    for signature, kind in _DOCUMENTS.items():
+        if data.startswith(signature):
+            raise RedPenError(f"{name} is {kind}, not plain text.", "Save it as plain text or CSV.")
+    text = _decode_wide(data) or _decode_narrow(data)
+    # A crash leaves zeros after the text, and DOS tools an end-of-file mark.
+    text = text.rstrip("\x00\x1a") or text
+    if not _is_readable(text):
+        raise RedPenError(f"{name} is a binary file, not text.", "Choose a text file, or save it as UTF-8.")
+    text = _CONTROL.sub("", _LINE_END.sub("\n", text)).replace("\ufeff", "")
+    if not text.strip():
+        raise RedPenError(f"{name} is empty.", "Choose a file with text in it.")
+    return text
+
+
+def read_table(text: str) -> list[list[str]]:
+    """The rows of separated values, with cells trimmed and empty rows dropped. Rows may differ in length."""
+    text = _LINE_END.sub("\n", text).lstrip("\n")
+    if declared := re.match(r'"?sep=(.)"?[,;\t ]*\n', text, re.IGNORECASE):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = max(SEPARATORS, key=lambda candidate: _regularity(text[:_SAMPLE], candidate))
+    rows = ([cell.strip() for cell in row] for row in _rows(text, separator))
+    return [row for row in rows if any(row)]
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    """Quoted as spreadsheets quote, or else line by line, so that a stray quote swallows no other row."""
+    with suppress(csv.Error, ValueError):
+        return list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True))
+    return [_row(line, separator) for line in text.split("\n")]
+
+
+def _row(line: str, separator: str) -> list[str]:
+    with suppress(csv.Error, ValueError):
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True), [])
+    return line.split(separator)
+
+
+def _regularity(sample: str, separator: str) -> float:
+    """How well a separator cuts the first rows into equal numbers of cells, from 0 to about 1."""
+    rows = list(islice((row for row in _rows(sample, separator) if any(row)), 50))
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0.0
+    first_row_is_cut = len(rows[0]) > 1
+    # A comma in a sentence has a space after it; a separator seldom has.
+    tight = sample.count(separator + " ") < sample.count(separator) / 2
+    return (max(widths.values()) + widths.total()) / len(rows) / 2 + 0.3 * first_row_is_cut + 0.1 * tight
+
+
+def _is_readable(text: str) -> bool:
+    sample = text[:_SAMPLE]
+    return len(_UNREADABLE.findall(sample)) <= len(sample) * 0.02
+
+
+def _decode_wide(data: bytes) -> str | None:
+    """UTF-16 or UTF-32, told by its mark or by which byte order gives more spaces and Latin letters."""
+    for mark, encoding in _MARKS.items():
+        if data.startswith(mark):
+            return data.decode(encoding, "replace")
+    sample = data[:_SAMPLE]
+    if b"\x00" not in sample.rstrip(b"\x00") and not sample.endswith(b"\n\x00"):
+        return None
+    readings = {encoding: sample.decode(encoding, "replace") for encoding in _MARKS.values()}
+    plain = {name: len(re.findall(r"[\n -~]", text)) for name, text in readings.items() if _is_readable(text)}
+    best = max(plain, key=plain.__getitem__, default=None)
+    return data.decode(best, "replace") if best and plain[best] > len(readings[best]) * 0.01 else None
+
+
+def _decode_narrow(data: bytes) -> str:
+    text = data.decode("utf-8", "surrogateescape")
+    if not (first_stray := _STRAY_BYTE.search(text)):
+        return text
+    start = max(0, first_stray.start() - _SAMPLE // 2)
+    sample = text[start : start + _SAMPLE]
+    if len(_STRAY_BYTE.findall(sample)) * 3 <= len(_NOT_ASCII.findall(sample)):
+        # UTF-8 into which something was pasted from an older Windows program.
+        return text.translate({0xDC00 + n: bytes([n]).decode("cp1252", "replace") for n in range(128, 256)})
+    return data.decode(_legacy_encoding(sample.encode("utf-8", "surrogateescape")), "replace")
+
+
+def _legacy_encoding(sample: bytes) -> str:
+    """Windows-1252 unless the text makes no sense in it: statistical detectors often misread short English."""
+    sample = b"\n".join(line for line in sample.splitlines() if not line.isascii())
+    western = sample.decode("cp1252", "replace")
+    if _share(r"[가-힣]", sample, "euc_kr") > 0.9:
+        return "cp949"
+    for japanese in ("cp932", "euc_jp"):
+        if _share(r"[ぁ-ヿ]{2,}", sample, japanese) > 0.25:
+            return japanese
+    if len("".join(_NOT_WESTERN.findall(western))) <= len(_NOT_ASCII.findall(western)) * 0.15:
+        return "cp1252"
+    from charset_normalizer import from_bytes
+
+    guess = from_bytes(sample, cp_isolation=_LEGACY).best()
+    return guess.encoding if guess else "cp1252"
+
+
+def _share(letters: str, sample: bytes, encoding: str) -> float:
+    """How much of what is not ASCII reads as these letters. Too little to tell counts as none."""
+    text = sample.decode(encoding, "replace")
+    total = len(re.findall(r"[^\W\x00-\x7f]|\ufffd", text))
+    return len("".join(re.findall(letters, text))) / total if total >= 3 else 0.0
