@@ -1,0 +1,111 @@
+"""Finds Whisper's weights: a ready-made CTranslate2 model, or a checkpoint converted without PyTorch."""
+
+import hashlib
+import json
+import re
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from redpen_obs.errors import RedPenError
+from redpen_obs.models import hub
+
+_SIZES = re.compile(r"(tiny|base|small|medium)(\.en)?|large-v[23]")
+_TURBO = ("mobiuslabsgmbh/faster-whisper-large-v3-turbo", "openai/whisper-large-v3-turbo")
+_REMEDY = (
+    "Use tiny, base, small, medium, large-v3 or turbo, a Hugging Face name such as openai/whisper-base, "
+    "or a folder that holds a Whisper model."
+)
+
+Fetch = Callable[[str], Path]
+"""Gives the local path of one file of a model, or raises `hub.Unavailable`."""
+
+
+def cached(name: str) -> Path | None:
+    """The model's CTranslate2 folder, if it needs no download or conversion."""
+    local = _local(name)
+    if local and (local / "model.bin").is_file():
+        return local
+    folder = hub.folder(_key(name))
+    return folder if folder.is_dir() else None
+
+
+def prepare(name: str) -> Path:
+    """The CTranslate2 folder of a Whisper size, Hugging Face name or folder. Fetches it on first use."""
+    return cached(name) or hub.built(_key(name), partial(_build, *_origins(name)))
+
+
+def check(name: str) -> None:
+    """Refuses at once a name that cannot be a model."""
+    _origins(name)
+
+
+def _local(name: str) -> Path | None:
+    folder = Path(name).expanduser()
+    named = name and name != "turbo" and not _SIZES.fullmatch(name)
+    return folder.resolve() if named and folder.is_dir() else None
+
+
+def _key(name: str) -> str:
+    if local := _local(name):
+        stamp = f"{local} {[file.stat().st_mtime_ns for file in sorted(local.glob('*.safetensors'))]}"
+        name = hashlib.sha256(stamp.encode()).hexdigest()[:16]
+    return f"whisper-{name}-1"
+
+
+def _origins(name: str) -> tuple[Fetch, Fetch]:
+    """Where a ready-made model may be, and where the checkpoint may be."""
+    if local := _local(name):
+        if not any((local / file).is_file() for file in ("model.bin", "model.safetensors")):
+            raise RedPenError(f"The folder {local} has no model.bin or model.safetensors.", _REMEDY)
+        return partial(_in_folder, local), partial(_in_folder, local)
+    if _SIZES.fullmatch(name):
+        ready, checkpoint = f"Systran/faster-whisper-{name}", f"openai/whisper-{name}"
+    elif name in ("turbo", "large-v3-turbo"):
+        ready, checkpoint = _TURBO
+    elif re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name):
+        ready = checkpoint = name
+    else:
+        raise RedPenError(f"There is no Whisper model called {name!r}.", _REMEDY)
+    return partial(hub.fetch, ready), partial(hub.fetch, checkpoint)
+
+
+def _in_folder(folder: Path, filename: str) -> Path:
+    if not (folder / filename).is_file():
+        raise hub.Unavailable(f"The model folder {folder} has no {filename}.", _REMEDY)
+    return folder / filename
+
+
+def _build(ready: Fetch, checkpoint: Fetch, target: Path) -> None:
+    try:
+        weights = ready("model.bin")
+    except hub.Unavailable:
+        _convert(checkpoint, target)
+        return
+    try:
+        (target / "model.bin").hardlink_to(weights.resolve())
+    except OSError:
+        shutil.copyfile(weights, target / "model.bin")
+    for filename in ("config.json", "tokenizer.json"):
+        shutil.copyfile(ready(filename), target / filename)
+    try:
+        vocabulary = ready("vocabulary.txt")
+    except hub.Unavailable:
+        vocabulary = ready("vocabulary.json")
+    shutil.copyfile(vocabulary, target / vocabulary.name)
+    with suppress(hub.Unavailable):  # Only models with 128 mel bands have one.
+        shutil.copyfile(ready("preprocessor_config.json"), target / "preprocessor_config.json")
+
+
+def _convert(checkpoint: Fetch, target: Path) -> None:
+    from redpen_obs.models.whisper_convert import convert
+
+    config = json.loads(checkpoint("config.json").read_bytes())
+    if config.get("model_type") != "whisper":
+        raise RedPenError(f"That model is of the kind {config.get('model_type')!r}, not Whisper.", _REMEDY)
+    generation = json.loads(checkpoint("generation_config.json").read_bytes())
+    convert(checkpoint("model.safetensors"), checkpoint("tokenizer.json"), config, generation, target)
+    for filename in ("tokenizer.json", "preprocessor_config.json"):
+        shutil.copyfile(checkpoint(filename), target / filename)

@@ -1,0 +1,88 @@
+"""Turns a Transformers checkpoint of Whisper into an 8-bit CTranslate2 model, with numpy alone."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ctranslate2.specs import WhisperSpec
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+from redpen_obs.errors import RedPenError
+
+
+def convert(
+    weights: Path, tokenizer: Path, config: dict[str, Any], generation: dict[str, Any], target: Path
+) -> None:
+    """Writes the model into the folder `target`. The two dictionaries are the checkpoint's JSON files."""
+    try:
+        spec = WhisperSpec(
+            config["encoder_layers"],
+            config["encoder_attention_heads"],
+            config["decoder_layers"],
+            config["decoder_attention_heads"],
+        )
+        _Checkpoint(weights).fill(spec)
+    except (SafetensorError, KeyError, TypeError) as error:
+        raise RedPenError(
+            f"Could not read the Whisper checkpoint {weights} ({error}).",
+            "It must be whole, and hold 16-bit or 32-bit floats. Download it again, or choose another model.",
+        ) from error
+    layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
+    upper_heads = [(layer, head) for layer in range(layers // 2, layers) for head in range(heads)]
+    spec.config.alignment_heads = generation.get("alignment_heads") or upper_heads
+    spec.config.suppress_ids = generation.get("suppress_tokens") or []
+    spec.config.suppress_ids_begin = generation.get("begin_suppress_tokens") or []
+    spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
+    spec.register_vocabulary(_vocabulary(tokenizer, config["vocab_size"]))
+    spec.validate()
+    spec.optimize(quantization="int8")
+    spec.save(str(target))
+
+
+def _vocabulary(tokenizer: Path, size: int) -> list[str]:
+    ids = Tokenizer.from_file(str(tokenizer)).get_vocab()
+    tokens = sorted(ids, key=ids.get)[:size]
+    return tokens + [f"<|{step * 0.02:.2f}|>" for step in range(size - len(tokens))]
+
+
+class _Checkpoint:
+    def __init__(self, path: Path) -> None:
+        self._tensors = {key.removeprefix("model."): value for key, value in load_file(path).items()}
+
+    def fill(self, spec: Any) -> None:
+        self._linear(spec.encoder.conv1, "encoder.conv1")
+        self._linear(spec.encoder.conv2, "encoder.conv2")
+        embeddings = self._tensors["decoder.embed_tokens.weight"]
+        spec.decoder.embeddings.weight = embeddings
+        spec.decoder.projection.weight = self._tensors.get("proj_out.weight", embeddings)
+        for side, stack in (("encoder", spec.encoder), ("decoder", spec.decoder)):
+            stack.position_encodings.encodings = self._tensors[f"{side}.embed_positions.weight"]
+            self._norm(stack.layer_norm, f"{side}.layer_norm")
+            for index, layer in enumerate(stack.layer):
+                self._layer(layer, f"{side}.layers.{index}")
+
+    def _layer(self, layer: Any, key: str) -> None:
+        self._attention(layer.self_attention, f"{key}.self_attn", "qkv")
+        if key.startswith("decoder"):
+            self._attention(layer.attention, f"{key}.encoder_attn", "q", "kv")
+        self._linear(layer.ffn.linear_0, f"{key}.fc1")
+        self._linear(layer.ffn.linear_1, f"{key}.fc2")
+        self._norm(layer.ffn.layer_norm, f"{key}.final_layer_norm")
+
+    def _attention(self, attention: Any, key: str, *fused: str) -> None:
+        for linear, letters in zip(attention.linear, fused, strict=False):
+            self._linear(linear, *(f"{key}.{letter}_proj" for letter in letters))
+        self._linear(attention.linear[-1], f"{key}.out_proj")
+        self._norm(attention.layer_norm, f"{key}_layer_norm")
+
+    def _linear(self, linear: Any, *keys: str) -> None:
+        """Stacks several projections into one. Whisper's key projections have no bias."""
+        weights = [self._tensors[f"{key}.weight"] for key in keys]
+        zeros = np.zeros(len(weights[0]), weights[0].dtype)
+        linear.weight = np.concatenate(weights)
+        linear.bias = np.concatenate([self._tensors.get(f"{key}.bias", zeros) for key in keys])
+
+    def _norm(self, norm: Any, key: str) -> None:
+        norm.gamma, norm.beta = self._tensors[f"{key}.weight"], self._tensors[f"{key}.bias"]
