@@ -1,0 +1,4 @@
+from redpen_obs.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The event log, and the state folded from it."""
