@@ -1,0 +1,159 @@
+"""Reads one number, in digits or in words, with its scale: "1.4bn", "two and a half million"."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+_ONES = "zero one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_RANKS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+SMALL = {word: value for value, word in enumerate(f"{_ONES} {_TEENS}".split())}
+TENS = {word: 20 + 10 * index for index, word in enumerate(_TENS.split())}
+RANKS = {word: value for value, word in enumerate(_RANKS.split(), 1)}
+RANKS |= {f"{word}th": value for word, value in SMALL.items() if value > 12} | {
+    "twentieth": 20,
+    "thirtieth": 30,
+}
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7}
+SCALES |= {"billion": 10**9, "bn": 10**9, "trillion": 10**12, "tn": 10**12, "mn": 10**6}
+_LETTER_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
+
+_DIGITS = re.compile(
+    r"(?P<whole>[0-9]{1,3}(?:(?:,[0-9]{2}){0,4}(?:[,\u202f\u2009\u00a0][0-9]{3}){1,6})(?![0-9])|[0-9]{1,18}|(?=\.[0-9]))"
+    r"(?:(?:\.|,(?=[0-9]{1,2}(?![0-9,])))(?P<decimals>[0-9]{1,18}))?(?![0-9])"
+)
+_WORD = re.compile(r"[ -]?([a-z]+)\b", re.I | re.A)
+_AND_A_PART = re.compile(r"[ -]and[ -](?:a[ -](half|quarter)|three[ -](quarters))\b", re.I | re.A)
+_PARTS = {"half": Decimal("0.5"), "quarter": Decimal("0.25"), "quarters": Decimal("0.75")}
+
+
+class Numeral(NamedTuple):
+    value: Decimal
+    end: int
+    scale: int = 1
+    """The last scale word, which a range shares: "5 to 10 million"."""
+    year_like: bool = False
+    """Said in the way that years are: "2024", "twenty twenty-four"."""
+    decimals: int = 0
+
+    @property
+    def step(self) -> float:
+        """The place of the last significant digit. A written "3.0" keeps its zero."""
+        if self.decimals:
+            return self.scale / 10.0**self.decimals
+        return 10.0 ** int(self.value.normalize().as_tuple().exponent)
+
+
+def word_at(text: str, offset: int) -> tuple[str, int]:
+    """The next word in lower case, if only a space or a hyphen comes before it, and its end."""
+    match = _WORD.match(text, offset)
+    return (match[1].lower(), match.end()) if match else ("", offset)
+
+
+def read(text: str, offset: int, *, money: bool = False) -> Numeral | None:
+    """The number that starts at `offset`. After a currency sign, "5m" is five million and not five metres."""
+    if match := _DIGITS.match(text, offset):
+        return _in_digits(text, match, money)
+    return _spoken_year(text, offset) or _in_words(text, offset)
+
+
+def _in_digits(text: str, match: re.Match[str], money: bool) -> Numeral:
+    decimals = match["decimals"] or ""
+    value = Decimal(f"0{re.sub('[^0-9]', '', match['whole'])}.{decimals}")
+    letter, end = word_at(text, match.end())
+    attached = end == match.end() + 1
+    if letter in _LETTER_SCALES and attached and (money or letter == "k" or text[match.end()] in "MB"):
+        return Numeral(value * _LETTER_SCALES[letter], end, _LETTER_SCALES[letter], decimals=len(decimals))
+    plain = Numeral(
+        value, match.end(), year_like=len(match[0]) == 4 and match[0].isdigit(), decimals=len(decimals)
+    )
+    return _scaled(text, _with_part(text, plain))
+
+
+def _below_hundred(text: str, offset: int) -> Numeral | None:
+    word, end = word_at(text, offset)
+    if word in TENS:
+        unit, unit_end = word_at(text, end)
+        if 0 < SMALL.get(unit, 0) < 10:
+            return Numeral(Decimal(TENS[word] + SMALL[unit]), unit_end)
+        return Numeral(Decimal(TENS[word]), end)
+    return Numeral(Decimal(SMALL[word]), end) if word in SMALL else None
+
+
+def _spoken_year(text: str, offset: int) -> Numeral | None:
+    century, end = word_at(text, offset)
+    hundreds = (SMALL | TENS).get(century, 0) if century.endswith(("teen", "twenty")) else 0
+    if not hundreds:
+        return None
+    word, after_oh = word_at(text, end)
+    rest = _below_hundred(text, after_oh if word == "oh" else end)
+    if not rest or (rest.value < 10) != (word == "oh") or word_at(text, rest.end)[0] in SCALES:
+        return None
+    return Numeral(hundreds * 100 + rest.value, rest.end, year_like=True)
+
+
+def _group(text: str, offset: int) -> Numeral | None:
+    """A number below a thousand (or "fifteen hundred"), with any decimals."""
+    word, end = word_at(text, offset)
+    if word == "a" and word_at(text, end)[0] in SCALES:
+        group: Numeral | None = Numeral(Decimal(1), end)
+    else:
+        group = Numeral(Decimal(1), offset) if word == "hundred" else _below_hundred(text, offset)
+    if not group:
+        return None
+    word, end = word_at(text, group.end)
+    if word == "hundred":
+        rest = _below_hundred(text, _past_and(text, end))
+        if rest and word_at(text, rest.end)[0] == "hundred":
+            rest = None
+        group = Numeral(group.value * 100 + (rest.value if rest else 0), rest.end if rest else end)
+    return _with_part(text, _with_decimals(text, group))
+
+
+def _in_words(text: str, offset: int) -> Numeral | None:
+    group = _group(text, offset)
+    if not group:
+        return None
+    total = _scaled(text, group)
+    while total.scale >= 1000 and (group := _group(text, _past_and(text, total.end))):
+        rest = _scaled(text, group)
+        if rest.value >= total.scale:
+            break
+        total = Numeral(total.value + rest.value, rest.end, rest.scale)
+    return total._replace(year_like=2000 <= total.value < 2100)
+
+
+def _past_and(text: str, offset: int) -> int:
+    word, end = word_at(text, offset)
+    return end if word == "and" else offset
+
+
+def _with_decimals(text: str, whole: Numeral) -> Numeral:
+    word, end = word_at(text, whole.end)
+    if word != "point":
+        return whole
+    digits = ""
+    while len(digits) < 9:
+        part = Numeral(Decimal(0), end + 3) if word_at(text, end)[0] == "oh" else _below_hundred(text, end)
+        if not part:
+            break
+        digits, end = f"{digits}{part.value}", part.end
+    return Numeral(whole.value + Decimal(f"0.{digits}"), end, decimals=len(digits)) if digits else whole
+
+
+def _with_part(text: str, whole: Numeral) -> Numeral:
+    """Adds "and a half", which after "a million" is half a million."""
+    if match := _AND_A_PART.match(text, whole.end):
+        part = _PARTS[(match[1] or match[2]).lower()]
+        return Numeral(whole.value + part * whole.scale, match.end(), whole.scale)
+    return whole
+
+
+def _scaled(text: str, number: Numeral) -> Numeral:
+    """Applies rising scale words, as in "5 hundred thousand"."""
+    word, end = word_at(text, number.end)
+    scale = SCALES.get(word, SCALES.get(word.removesuffix("s"), 0) if word in ("lakhs", "crores") else 0)
+    if scale <= number.scale:
+        return _with_part(text, number) if number.scale > 1 else number
+    return _scaled(text, Numeral(number.value * scale, end, scale, decimals=number.decimals))

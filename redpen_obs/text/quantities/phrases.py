@@ -1,0 +1,235 @@
+"""Finds quantities: a numeral or an idiom, with its sign, unit, range and hedge."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from redpen_obs.text.quantities import numerals, units
+from redpen_obs.text.quantities.numerals import RANKS, SCALES, SMALL, TENS, Numeral, word_at
+from redpen_obs.text.quantities.quantity import Hedge, Quantity
+
+MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+_MONTH = rf"(?:{MONTHS}|jan|feb|aug|sept?|oct|nov|dec)\b"
+_LOOK_BACK = 40
+
+_HEDGES: dict[Hedge, str] = {
+    "at_most": r"at most|(?:no|not) (?:more|higher|greater) than|up to|as (?:many|much|high) as",
+    "at_least": r"at least|(?:no|not) (?:less|fewer|lower) than|a minimum of",
+    "just_over": r"(?:just|slightly|a (?:little|bit)(?: bit)?|barely) (?:over|above|more than)",
+    "just_under": r"(?:just|slightly|a (?:little|bit)(?: bit)?) (?:under|below|(?:less|fewer) than|sh(?:y|ort) of)",
+    "over": r"(?:(?:well|way|far) )?(?:over|above|(?:more|greater|higher) than|north of)|upwards? of|in excess of"
+    r"|exceed(?:s|ed|ing)?|top(?:s|ped)|surpass(?:es|ed)|>",
+    "under": r"(?:(?:well|way|far) )?(?:under|below|(?:less|fewer|lower) than|south of)|not even|<",
+    "nearly": r"nearly|almost|approaching|pushing|not quite|close to",
+    "about": r"about|around|roughly|approximately|approx\.?|some|something like|an estimated|circa|maybe|~",
+}
+_HEDGE = re.compile(rf"(?<![a-z])(?:{'|'.join(f'({words})' for words in _HEDGES.values())}) ?\Z", re.I)
+_TRAILING: dict[str, Hedge] = {"or more": "at_least", "or less": "at_most", "or fewer": "at_most"}
+_TRAILING |= {"or so": "about", "plus": "at_least", "+": "at_least"}
+_TRAILING_HEDGE = re.compile(r"[ -](or more|or less|or fewer|or so|plus)\b|(\+)(?!\d)", re.I | re.A)
+
+_DENOMINATORS = {"half": 2, "quarter": 4} | {word: rank for word, rank in RANKS.items() if 2 < rank <= 10}
+_FRACTION = re.compile(
+    rf"(?:(a|{'|'.join(SMALL)})[ -])?({'|'.join(_DENOMINATORS)})(s?)\b"
+    r"(?:[ -](?:of )?a[ -](million|billion|trillion|dozen|percent|point)\b)?",
+    re.I | re.A,
+)
+_MULTIPLES = {"twice": 2, "double": 2, "doubled": 2, "triple": 3, "tripled": 3, "trebled": 3, "halved": 0.5}
+_MULTIPLES |= {"quadrupled": 4} | {f"{word}fold": value for word, value in SMALL.items()}
+_DIGIT_COUNTS = {"single": (0, 9.99), "double": (10, 99.99), "triple": (100, 999.99)}
+_MANY = re.compile(
+    r"(?:(tens|hundreds) of )?(dozen|hundred|thousand|million|billion|trillion)s\b", re.I | re.A
+)
+
+_OPENERS = "|".join([*SMALL, *TENS, *RANKS, *_MULTIPLES, "a", "half", "hundred", "single", "tens"])
+_START = re.compile(
+    rf"(?<![^\W_])(?<![a-z]-)(?<![0-9]\.)(?:[0-9]|(?<!\.)\.[0-9])|(?<=\bRs)[0-9]"
+    rf"|\b(?:{_OPENERS}|(?:{'|'.join(SCALES)})s)\b",
+    re.I,
+)
+_PRONOUN_BEFORE = re.compile(r"\b(?:no|the|this|that|which|any|every|each|another|some|last|only) \Z", re.I)
+_PRONOUN_AFTER = re.compile(r" (?:of|another|thing|day|who|that|more|point)\b", re.I)
+_MINUS = re.compile(r"(?:(?:\A|(?<=[\s(:]))(?<![0-9%] )[-−]|\b(?:minus|negative) )\Z", re.I)
+_RANGE = re.compile(r" ?[-–] ?| (?:to|or|(and)) ", re.I)
+_OUT_OF = re.compile(r"(?: [a-z]+)?[ -](?:in|out of)[ -](?:every )?| of every ", re.I)
+_PER = re.compile(r"(?:[ a-z()]{0,30}?)(?:/| per | for every )", re.I)
+_MONTH_AFTER = re.compile(rf" (?:of )?{_MONTH}", re.I)
+_MONTH_BEFORE = re.compile(rf"\b{_MONTH}\.? (?:the )?\Z", re.I)
+_YEAR_BEFORE = re.compile(rf"\b(?:in|since|until|during|before|after|year|the|its|{_MONTH}|\d\d?,?) \Z", re.I)
+
+
+def find(text: str) -> list[Quantity]:
+    """Every quantity, in order and without overlap. Takes time in proportion to the text."""
+    return list(_scan(text))
+
+
+def numbers(text: str) -> list[float]:
+    """Every number said, years too, with scales applied. A range gives both of its ends."""
+    said = [quantity for quantity in _scan(text) if not quantity.vague]
+    return [number for q in said for number in (q.value, q.high, q.per or None) if number is not None]
+
+
+def _scan(text: str) -> Iterator[Quantity]:
+    position = done = 0
+    while match := _START.search(text, position):
+        start = match.start()
+        quantity = _fraction(text, start) or _numeric(text, start) or _idiom(text, start)
+        position = max(match.end(), quantity.end if quantity else 0)
+        if quantity:
+            yield _hedged(text, replace(quantity, start=max(quantity.start, done)), done)
+            done = quantity.end
+
+
+def _behind(pattern: re.Pattern[str] | str, text: str, offset: int) -> re.Match[str] | None:
+    return re.compile(pattern).search(text, max(0, offset - _LOOK_BACK), offset)
+
+
+def _fraction(text: str, start: int) -> Quantity | None:
+    match = _FRACTION.match(text, start)
+    if not match:
+        return None
+    count, part, plural, whole = (group.lower() for group in match.groups(""))
+    share = SMALL.get(count, 1) / _DENOMINATORS[part]
+    if whole in SCALES:
+        unit, end = units.after(text, match.end())
+        return Quantity(share * SCALES[whole], unit, start, end, step=SCALES[whole] / 10)
+    if whole:
+        return Quantity(share, "%" if whole == "percent" else "points", start, match.end(), step=0.1)
+    following = word_at(text, match.end())[0]
+    if part == "half":
+        is_share = following not in ("a", "an", "time") and text[match.end() : match.end() + 1] != "-"
+        is_share &= not _behind(r"(?i)\b(?:first|second|last|latter|other|\w+ern) \Z", text, start)
+    else:  # "A third term" is a rank.
+        is_share = bool(count) and (
+            bool(plural) or count == "one" or following in ("", "of", "in", "since", "are")
+        )
+    return Quantity(100 * share, "%", start, match.end(), step=5, hedge="about") if is_share else None
+
+
+def _idiom(text: str, start: int) -> Quantity | None:
+    word, end = word_at(text, start)
+    following, following_end = word_at(text, end)
+    if word in _DIGIT_COUNTS and following in ("digit", "digits", "figures"):
+        low, high = _DIGIT_COUNTS[word]
+        return Quantity(low, "%", start, following_end, high=high, vague=True)
+    if word in _MULTIPLES and following != "down":
+        is_multiple = word not in ("double", "triple") or following in ("the", "that", "what", "its", "their")
+        return Quantity(_MULTIPLES[word], "times", start, end, step=0.5) if is_multiple else None
+    if match := _MANY.match(text, start):
+        low = SCALES[match[2].lower()] * {"": 1, "tens": 10, "hundreds": 100}[(match[1] or "").lower()]
+        return Quantity(low, "", start, match.end(), step=low, hedge="at_least", vague=True)
+    if word in RANKS and following and following != "of" and not _behind(r"(?i)\b(?:at|per) \Z", text, start):
+        return Quantity(RANKS[word], "date" if _is_day(text, start, end) else "rank", start, end)
+    return None
+
+
+def _is_day(text: str, start: int, end: int) -> bool:
+    return bool(_MONTH_AFTER.match(text, end) or _behind(_MONTH_BEFORE, text, start))
+
+
+def _numeric(text: str, start: int) -> Quantity | None:
+    sign, sign_start = units.before(text, start)
+    number = numerals.read(text, start, money=bool(sign))
+    if not number:
+        return None
+    unit, end = units.after(text, number.end)
+    if not sign and not unit:
+        if special := _calendar_or_rank(text, start, number) or _out_of(text, start, number):
+            return special
+        if text[start:end].lower() == "one" and (
+            _behind(_PRONOUN_BEFORE, text, start) or _PRONOUN_AFTER.match(text, end)
+        ):
+            return None
+    if sign and unit and units.dimension(unit) != units.dimension(sign):
+        unit, end = "", number.end
+    quantity = Quantity(float(number.value), sign or unit, sign_start, end, step=number.step)
+    if minus := _behind(_MINUS, text, sign_start):
+        return replace(quantity, value=-quantity.value, start=minus.start())
+    return _with_rate(text, _with_range(text, quantity, number))
+
+
+def _calendar_or_rank(text: str, start: int, number: Numeral) -> Quantity | None:
+    value = float(number.value)
+    following, end = word_at(text, number.end)
+    attached = end - number.end == len(following)
+    if attached and following in ("st", "nd", "rd", "th"):
+        return Quantity(value, "date" if _is_day(text, start, end) else "rank", start, end)
+    if value in TENS.values() and 0 < RANKS.get(following, 0) < 10 and text[number.end] == "-":
+        return Quantity(value + RANKS[following], "date" if _is_day(text, start, end) else "rank", start, end)
+    if number.year_like and 1000 <= value < 2200:
+        if attached and following == "s":
+            return Quantity(value, "decade", start, end, high=value + 9)
+        counts = following in ("people", "men", "women", "children") or bool(
+            re.search(r"\w\w[^sui]s$", following)
+        )
+        if _behind(_YEAR_BEFORE, text, start) or not (counts or _behind(_HEDGE, text, start)):
+            return Quantity(value, "year", start, number.end)
+    if 1 <= value <= 31 and value.is_integer() and _is_day(text, start, number.end):
+        return Quantity(value, "date", start, number.end)
+    return None
+
+
+def _out_of(text: str, start: int, part: Numeral) -> Quantity | None:
+    """ "One in five", "9 out of every 10" and "3/4", as percentages."""
+    link = _OUT_OF.match(text, part.end)
+    slash = text[part.end : part.end + 1] == "/"
+    whole = numerals.read(text, link.end() if link else part.end + 1) if link or slash else None
+    if not whole or not 0 < part.value < whole.value or part.decimals or units.after(text, whole.end)[0]:
+        return None
+    if (whole.year_like and whole.value != 1000) or (
+        slash and (whole.value > 8 or text[whole.end :][:1] == "/")
+    ):
+        return None
+    if link and part.value > 10 and "out of" not in link[0].lower():
+        return None
+    share = float(100 * part.value / whole.value)
+    return Quantity(share, "%", start, whole.end, step=min(5, share / 5), hedge="about")
+
+
+def _with_range(text: str, low: Quantity, number: Numeral) -> Quantity:
+    link = _RANGE.match(text, low.end)
+    # "From 5 to 10" is a change, not a range.
+    if not link or _behind(r"(?i)\bfrom (?:\w+ )?\Z", text, low.start):
+        return low
+    if link[1] and not _behind(r"(?i)\bbetween \Z", text, low.start):
+        return low
+    top_start = link.end() + (text[link.end() : link.end() + 1] in tuple("$€£"))
+    top = numerals.read(text, top_start, money=bool(low.unit) and low.end == number.end)
+    if not top or top.year_like != number.year_like:
+        return low
+    unit, end = units.after(text, top.end)
+    shares_scale = number.scale == 1 and number.value * top.scale < top.value
+    value = low.value * (top.scale if shares_scale else 1)
+    if (low.unit and unit and unit != low.unit) or top.value <= value:
+        return low
+    return replace(low, value=value, high=float(top.value), unit=low.unit or unit, end=end, step=top.step)
+
+
+def _with_rate(text: str, quantity: Quantity) -> Quantity:
+    link = None if quantity.unit else _PER.match(text, quantity.end)
+    if not link:
+        return quantity
+    word, end = word_at(text, link.end())
+    base = numerals.read(text, link.end()) or (
+        Numeral(Decimal(SCALES[word]), end) if word in SCALES else None
+    )
+    if not base or base.value not in (10, 100, 1000, 10_000, 100_000, 1_000_000):
+        return quantity
+    return replace(quantity, per=float(base.value), end=base.end)
+
+
+def _hedged(text: str, quantity: Quantity, earliest: int) -> Quantity:
+    plain = replace(quantity, hedge_start=quantity.start)
+    if quantity.is_time or quantity.unit == "rank":
+        return plain
+    if match := _HEDGE.search(text, max(earliest, quantity.start - _LOOK_BACK), quantity.start):
+        # "Went up to 8%" names where it got to, not a ceiling.
+        if match[0].lower() == "up to " and _behind(
+            r"(?i)(?:went|gone|go(?:es|ing)|shot|ed) \Z", text, match.start()
+        ):
+            return plain
+        return replace(plain, hedge=list(_HEDGES)[(match.lastindex or 1) - 1], hedge_start=match.start())
+    if match := _TRAILING_HEDGE.match(text, quantity.end):
+        return replace(plain, hedge=_TRAILING[(match[1] or match[2]).lower()])
+    return plain
