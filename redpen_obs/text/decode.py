@@ -28,8 +28,16 @@ _DOCUMENTS = {
     b"\xd0\xcf\x11\xe0": "an Office document",
     b"{\\rtf": "a rich-text document",
 }
-_LEGACY = ["gb18030", "big5", "cp932", "euc_jp", "cp949", "cp1251", "koi8_r", "cp1253", "cp1255", "cp1256"]
-_LEGACY += ["cp874", "cp1250", "mac_roman", "cp1252"]
+# An encoding, letters that are common in its language, and the least share of them that shows it.
+_EAST_ASIAN = [
+    ("cp932", "[ぁ-ヿ]{2,}", 0.25),
+    ("euc_jp", "[ぁ-ヿ]{2,}", 0.25),
+    ("cp949", "[이다는의에가을를은한고하로지기서도사인수대자리시정국어일있니했습요만년]", 0.25),
+    ("gb18030", "[的是一不了在人有我他这中大国个上们来为和年到说时要会万]", 0.12),
+    ("big5", "[的是一不了在人有我他這中大國個上們來為和年到說時要會萬]", 0.12),
+    ("euc_kr", "[가-힣]", 0.95),
+]
+_ALPHABETS = ["cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp874", "cp1250", "mac_roman", "cp1252"]
 
 _LINE_END = re.compile(r"\r+\n?|[\v\f\x85\u2028\u2029]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
@@ -151,16 +159,14 @@ def _legacy_encoding(sample: bytes) -> str:
     """Windows-1252 unless the text makes no sense in it: statistical detectors often misread short English."""
     sample = b"\n".join(line for line in sample.splitlines() if not line.isascii())
     western = sample.decode("cp1252", "replace")
-    if _share(r"[가-힣]", sample, "euc_kr") > 0.9:
-        return "cp949"
-    for japanese in ("cp932", "euc_jp"):
-        if _share(r"[ぁ-ヿ]{2,}", sample, japanese) > 0.25:
-            return japanese
+    for encoding, letters, least in _EAST_ASIAN:
+        if _share(letters, sample, encoding) >= least:
+            return "cp949" if encoding == "euc_kr" else encoding
     if len("".join(_NOT_WESTERN.findall(western))) <= len(_NOT_ASCII.findall(western)) * 0.15:
         return "cp1252"
     from charset_normalizer import from_bytes
 
-    guess = from_bytes(sample, cp_isolation=_LEGACY).best()
+    guess = from_bytes(sample, cp_isolation=_ALPHABETS).best()
     return guess.encoding if guess else "cp1252"
 
 

@@ -47,6 +47,7 @@ _STOP = re.compile(
 _WORD_BEFORE = re.compile(r"[\w.]*$")
 _WORD_AFTER = re.compile(rf"(\s*)[{re.escape(_QUOTES)}\s]{{0,4}}(\w{{1,30}}|\S?)(\.?)")
 _DOTTED = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]")
+_DOTTED_DATE = re.compile(r"\d{4}\. ?\d\d?\. ?\d\d?\.")  # As Korean writes it.
 _ITEM = re.compile(r"\s*(?:[-*+•·▪‣◦–—]|#{1,6}|\(?\d{1,3}[.)]|\(?[a-z]\))[ \t]+(?=\S)")
 _PARAGRAPH = re.compile(r"(?:^[^\S\n]*\S.*\n?)+", re.MULTILINE)
 _LINE = re.compile(r".+")
@@ -90,6 +91,12 @@ def leads_on(text: str) -> bool:
     return bool(last) and (last[0] in _LEADS_ON or last[0].endswith((",", "、", "，")))
 
 
+def opens_sentence(text: str) -> bool:
+    """Whether the first word has a capital that it would not have in mid-sentence, as "The" does."""
+    word = _word_after(text, 0)[1]
+    return word in _OPENERS and word != "I"
+
+
 def _blocks(text: str) -> Iterator[Span]:
     """Runs of lines across which a sentence may go on, without their list markers."""
     for paragraph in _PARAGRAPH.finditer(text):
@@ -118,7 +125,7 @@ def _wraps(lines: list[str]) -> list[bool]:
     wrapped = filled or sum(certain) * 4 >= len(pairs)
     return [
         not (line.startswith("#") or _ITEM.match(following))
-        and (sure or (wrapped and is_full and _word_after(following, 0)[1] not in _OPENERS - {"I"}))
+        and (sure or (wrapped and is_full and not opens_sentence(following)))
         for (line, following), sure, is_full in zip(pairs, certain, full, strict=True)
     ]
 
@@ -154,7 +161,7 @@ def _is_end(text: str, stop: re.Match[str], cased: bool) -> bool:
     if not after or after in ",;:":
         return False
     if _is_ellipsis(mark):
-        return spaced and after in _OPENERS - {"I"}
+        return spaced and opens_sentence(after)
     if not spaced and not _lacks_space(before, after, dotted):
         return False
     if mark != ".":
@@ -167,8 +174,8 @@ def _is_end(text: str, stop: re.Match[str], cased: bool) -> bool:
         return False
     if word in _MAY_END or _is_initials(before):
         return opens
-    if before.isdigit() and len(before) <= 4 and after.isdigit() and text[stop.end() :][:6].count(".") > 0:
-        return len(after) > 2 or not dotted  # A Korean date: 2024. 3. 1.
+    if before[-1:].isdigit() and _is_in_date(text, stop.start()):
+        return False
     # After an unknown short word, a small letter says that it was an abbreviation.
     return not (after.islower() and cased and (len(before) <= 4 or quoted))
 
@@ -180,6 +187,11 @@ def _lacks_space(before: str, after: str, dotted: bool) -> bool:
     if dotted or not (after.istitle() and after.isalpha()) or after in ("Com", "Org", "Net", "Gov"):
         return False
     return after in _OPENERS or (len(after) > 1 and "." not in before and not before[-1:].isupper())
+
+
+def _is_in_date(text: str, position: int) -> bool:
+    dates = _DOTTED_DATE.finditer(text, max(0, position - 12), position + 12)
+    return any(date.start() < position < date.end() for date in dates)
 
 
 def _word_before(text: str, position: int) -> str:

@@ -1,0 +1,152 @@
+"""Captions, transcripts and scripts, as sentences. A format is told by its content, then by its suffix."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePath
+
+from redpen_obs.errors import RedPenError
+from redpen_obs.records import Context
+from redpen_obs.text.decode import LIMIT_BYTES, decode, read_text
+
+from . import captions, plain, structured, tables
+from .cues import Cue, Transcript, Unreadable, pace
+from .join import join
+
+__all__ = ["MEDIA_SUFFIXES", "PROSE_LIMIT", "Transcript", "is_transcript", "pace", "parse", "prose", "read"]
+
+PROSE_LIMIT = 100_000
+"""Characters of a script or draft."""
+LINE_LIMIT = 1_000_000
+SPEECH_LIMIT = 1_500_000
+"""Characters of speech in a transcript: more than a day of talk."""
+
+MEDIA_SUFFIXES = frozenset(
+    ".3gp .aac .ac3 .aif .aiff .amr .avi .caf .flac .flv .m2ts .m3u .m3u8 .m4a .m4v .mka .mkv .mov .mp2 .mp3 .mp4 "
+    ".mpd .mpeg .mpg .mts .mxf .oga .ogg .ogv .opus .sdp .ts .wav .webm .wma .wmv".split()
+)
+_CAPTIONS = {".srt", ".vtt", ".sbv", ".ass", ".ssa"}
+_JSON = {".json", ".json3", ".jsonl"}
+_TABLES = {".csv", ".tsv", ".tab"}
+_PROSE = {".md", ".markdown"}
+_DOCUMENTS = {".txt", ".docx", ".doc", ".pdf", ".rtf", ".odt", ".xlsx"}  # `read` explains those it refuses.
+_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|tt)\b", re.IGNORECASE)
+
+
+def is_transcript(path: Path) -> bool:
+    """Whether this is for `read`, and not sound or video."""
+    suffix = path.suffix.lower()
+    if suffix in _CAPTIONS | _JSON | _TABLES | _PROSE | _DOCUMENTS:
+        return True
+    try:
+        if suffix in MEDIA_SUFFIXES or not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return not decode(file.read(4096), path.name).startswith("#EXTM3U")
+    except (OSError, RedPenError):
+        return False
+
+
+def read(path: Path) -> Transcript:
+    """Raises RedPenError, naming the file, if it cannot be read or holds no words."""
+    is_word = path.suffix.lower() == ".docx" and zipfile.is_zipfile(path)
+    return parse(_word_text(path) if is_word else read_text(path), path.name)
+
+
+def parse(text: str, name: str) -> Transcript:
+    """Reads text in any format. `name` is for messages, and its suffix settles doubtful cases."""
+    with _naming(name):
+        return _transcript(*_cues(_normal(text, name), PurePath(name).suffix.lower()))
+
+
+def prose(text: str) -> Transcript:
+    """Reads a script or a draft, plain or in Markdown. "HOST:" before a line gives its speaker."""
+    with _naming("The text"):
+        _check_prose_length(text)
+        text = _normal(text, "The text")
+        return _transcript(plain.turns(text) or plain.prose(text))
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        cause, remedy = error.args
+        raise RedPenError(f"{name} {cause}", remedy) from None
+
+
+def _normal(text: str, name: str) -> str:
+    """Pasted text gets the same line ends, and the same refusals, as a file."""
+    if len(text) > LIMIT_BYTES or text.count("\n") > LINE_LIMIT:
+        raise Unreadable("is too long.", "Split it into parts.")
+    return decode(text.encode("utf-8", "replace"), name)
+
+
+def _cues(text: str, suffix: str) -> tuple[list[Cue], Context | None]:
+    if structured.is_json(text):
+        return structured.read(text)
+    if captions.is_captions(text):
+        return captions.read(text), None
+    if _MARKUP.match(text):
+        raise Unreadable("is a web page or XML.", "Save it as SRT, WebVTT or plain text.")
+    if suffix in _JSON:
+        return structured.read(text)
+    if suffix in _TABLES or (suffix not in _PROSE and tables.is_table(text)):
+        return tables.read(text), None
+    _check_speech_length(len(text))
+    if turns := plain.turns(text):
+        return turns, None
+    if suffix in _CAPTIONS:
+        raise Unreadable(
+            "has no captions with times in it.", "Export it again, or name it .txt if it is prose."
+        )
+    _check_prose_length(text)
+    return plain.prose(text), None
+
+
+def _transcript(cues: list[Cue], context: Context | None = None) -> Transcript:
+    _check_speech_length(sum(len(cue.text) for cue in cues))
+    sentences, timed = join(cues)
+    if not sentences:
+        raise Unreadable("has no words to check.", "Choose one with speech or sentences in it.")
+    return Transcript(sentences, context, timed)
+
+
+def _check_speech_length(characters: int) -> None:
+    if characters > SPEECH_LIMIT:
+        raise Unreadable(
+            f"is too long: the limit is {SPEECH_LIMIT:,} characters of speech.", "Split it into parts."
+        )
+
+
+def _check_prose_length(text: str) -> None:
+    if len(text) > PROSE_LIMIT:
+        cause = f"is too long: it has {len(text):,} characters, and the limit for prose is {PROSE_LIMIT:,}."
+        raise Unreadable(cause, "Check it in parts.")
+
+
+def _word_text(path: Path) -> str:
+    """A Word document's paragraphs and table rows, in order."""
+    import docx
+    from docx.table import Table
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            size = sum(item.file_size for item in archive.infolist())
+        if size > 5 * LIMIT_BYTES:
+            raise RedPenError(f"{path.name} is too large.", "Save it as plain text.")
+        blocks: list[str] = []
+        for block in docx.Document(str(path)).iter_inner_content():
+            if isinstance(block, Table):
+                blocks += [cell.text for row in block.rows for cell in dict.fromkeys(row.cells)]
+            else:
+                blocks.append(block.text)
+    except RedPenError:
+        raise
+    except Exception:  # The library has no one error for a damaged file.
+        raise RedPenError(
+            f"{path.name} is a damaged Word document.", "Save it again, or as plain text."
+        ) from None
+    return "\n\n".join(blocks)

@@ -1,0 +1,174 @@
+"""Caption files: SRT, WebVTT, SBV and ASS.
+
+The first three differ only in how a cue's times are written, and real files mix their rules, so one lenient
+reader takes them all. Subtitle libraries drop the voices and word times that are needed here.
+"""
+
+import html
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from .clean import one_line, spoken
+from .cues import CLOCK, Cue, Unreadable, seconds, speaking_s
+from .speakers import labels
+
+_TIMING = re.compile(
+    rf"^[ \t]*(?:({CLOCK}) *-{{1,2}}> *({CLOCK}).*|(\d:\d\d:\d\d\.\d+),(\d:\d\d:\d\d\.\d+))$", re.M
+)
+_NOT_CUE_TEXT = re.compile(r"\n\n(?:NOTE|STYLE|REGION|WEBVTT)(?!\S).*", re.DOTALL)
+_WORD_TIME = re.compile(rf"<({CLOCK})>")
+_VOICE = re.compile(r"<v(?:\.[\w.-]*)?[ \t]([^<>]{1,100})>")
+_TAG = re.compile(
+    r"</?(?:[biucvs]|font|lang|ruby|rt|span|em|strong)(?:[. ][^<>]{0,200})?>|\{\\[^{}]{0,200}\}",
+    re.IGNORECASE,
+)
+_NEW_VOICE = re.compile(r">>+\s*|[-–—](?!\d|-)\s*")
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    """What is on screen for a while. Its lines may hold WebVTT's voices and word times, but no styles."""
+
+    start: float
+    end: float
+    lines: list[str]
+
+
+def is_captions(text: str) -> bool:
+    return text.lstrip().startswith(("WEBVTT", "[Script Info]")) or bool(_TIMING.search(text[:2000]))
+
+
+def read(text: str) -> list[Cue]:
+    captions = _ass(text) if text.lstrip().startswith("[Script Info]") else _timed_blocks(text)
+    return cues_of(captions)
+
+
+def cues_of(captions: list[Caption], may_roll: bool = True) -> list[Cue]:
+    """Each line once, in the order of time, with its speaker."""
+    shown = sorted((caption for caption in captions if caption.lines), key=lambda caption: caption.start)
+    turns = [
+        (caption, turn)
+        for caption in (_unrolled(shown) if may_roll else shown)
+        for turn in _turns(caption.lines)
+    ]
+    bare = [_NEW_VOICE.sub("", turn, count=1) if _NEW_VOICE.match(turn) else turn for _, turn in turns]
+    named = [
+        _voice(turn) if name is None else (name, rest)
+        for turn, (name, rest) in zip(bare, labels(bare), strict=True)
+    ]
+    # Meeting programs name every cue, so one without a name is by someone unknown. Broadcasters name each turn.
+    names_carry = sum(name is not None for name, _ in named) < len(named) * 0.8
+    cues: list[Cue] = []
+    speaker = None
+    for (caption, turn), (name, rest) in zip(turns, named, strict=True):
+        new_voice = bool(_NEW_VOICE.match(turn))
+        if name or new_voice or not names_carry:
+            speaker = name
+        cues += _words(caption, rest, speaker, new_voice)
+    return cues
+
+
+def _timed_blocks(text: str) -> list[Caption]:
+    timings = list(_TIMING.finditer(text))
+    captions = []
+    for timing, following in zip(timings, [*timings[1:], None], strict=False):
+        start, end = (seconds(clock) or 0.0 for clock in timing.groups() if clock)
+        body = _NOT_CUE_TEXT.sub("", text[timing.end() : following.start() if following else None])
+        lines = body.split("\n")[1:]
+        if following and _ends_with_identifier(lines, len(captions)):
+            del lines[-2]
+        lines = [_TAG.sub(_keep_voice, line) for line in re.split(r"\n|<br ?/?>|\\N", "\n".join(lines))]
+        captions.append(Caption(start, end, [one_line(line) for line in lines if one_line(line)]))
+    return captions
+
+
+def _ends_with_identifier(lines: list[str], index: int) -> bool:
+    """Whether the line just above the next cue's times is that cue's number or name, and not speech."""
+    if len(lines) < 2:
+        return False
+    if len(lines) > 2 and not lines[-3].strip():
+        return "<" not in lines[-2]
+    return lines[-2].strip() == str(index + 2)
+
+
+def _keep_voice(tag: re.Match[str]) -> str:
+    return tag[0] if _VOICE.fullmatch(tag[0]) else ""
+
+
+def _ass(text: str) -> list[Caption]:
+    import pysubs2
+
+    try:
+        events = pysubs2.SSAFile.from_string(text, format_="ass").events
+    except Exception:  # The library has no one error for a damaged file.
+        raise Unreadable("is a damaged ASS file.", "Export it again, or save it as SRT.") from None
+    return [
+        Caption(
+            event.start / 1000, event.end / 1000, [f"<v {event.name}>" * bool(event.name) + event.plaintext]
+        )
+        for event in events
+        if event.is_text
+    ]
+
+
+def _unrolled(captions: list[Caption]) -> list[Caption]:
+    """Drops the lines that rolling captions show again. In other captions a repeated line was said twice."""
+    captions = [now for before, now in pairwise([None, *captions]) if now and now != before]
+    fresh = [_fresh_lines(before, now) for before, now in pairwise(captions)]
+    rolled = sum(0 < len(new) and new != now.lines for new, now in zip(fresh, captions[1:], strict=True))
+    held = any(caption.end - caption.start < 0.05 for caption in captions)
+    word_timed = any(_WORD_TIME.search(line) for caption in captions for line in caption.lines)
+    if rolled * 4 < len(fresh) and not (word_timed or (held and rolled)):
+        return captions
+    return [*captions[:1], *(replace(now, lines=new) for now, new in zip(captions[1:], fresh, strict=True))]
+
+
+def _fresh_lines(before: Caption, now: Caption) -> list[str]:
+    if now.start - before.end > 0.5:
+        return now.lines
+    old = [one_line(_WORD_TIME.sub("", line)) for line in before.lines[-4:]]
+    for count in range(len(old), 0, -1):
+        if now.lines[:count] == old[-count:]:
+            return now.lines[count:]
+    return now.lines
+
+
+def _turns(lines: list[str]) -> list[str]:
+    """A caption's lines, joined but for where another voice may begin."""
+    turns: list[list[str]] = []
+    for line in lines:
+        line = line.replace("&gt;&gt;", ">>")
+        for index, part in enumerate(re.split(r"(?<=.)(?=<v[ .])|(?<=\s)(?=>> )", line)):
+            if index or not turns or _may_open_turn(part, turns[-1][-1]):
+                turns.append([])
+            turns[-1].append(part)
+    return [" ".join(turn) for turn in turns]
+
+
+def _may_open_turn(line: str, above: str) -> bool:
+    return bool(_NEW_VOICE.match(line) or _VOICE.match(line)) or (":" in line and not above[-1:].isupper())
+
+
+def _voice(turn: str) -> tuple[str | None, str]:
+    voice = _VOICE.match(turn)
+    return (one_line(html.unescape(voice[1])) or None, turn[voice.end() :]) if voice else (None, turn)
+
+
+def _words(caption: Caption, text: str, speaker: str | None, opens: bool) -> list[Cue]:
+    """One cue, or one for each word that has its own time. A turn without words still changes the voice."""
+    pieces = _WORD_TIME.split(text)
+    if len(pieces) == 1:
+        words = spoken(html.unescape(text))
+        # A caption may stay up long after its words were said.
+        end = min(caption.end, caption.start + 3 * speaking_s(words) + 4)
+        return [Cue(words, caption.start, end, speaker, opens)]
+    starts = [caption.start, *map(seconds, pieces[1::2])]
+    cues: list[Cue] = []
+    for start, piece, before in zip(starts, pieces[::2], [" ", *pieces[::2]], strict=False):
+        words = spoken(html.unescape(piece))
+        if cues and before[-1:].strip() and piece[:1].strip() and len(cues[-1].text) < 40:  # Part of a word.
+            cues[-1] = replace(cues[-1], text=cues[-1].text + words)
+        else:
+            cues.append(Cue(words, start, None, speaker, opens and not cues))
+    return cues

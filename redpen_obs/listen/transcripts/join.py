@@ -1,0 +1,111 @@
+"""Joins cues into whole sentences, each with its times and its speaker."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from redpen_obs.records import Sentence
+from redpen_obs.text import sentences
+
+from .cues import Cue, fill_times
+from .unpunctuated import cut
+
+_UNSPACED = re.compile(r"[、。ぁ-ヿ㐀-鿿！，？]{2}")
+_WORD = re.compile(r"[^\W_]")
+
+
+def join(cues: Sequence[Cue]) -> tuple[list[Sentence], bool]:
+    """The sentences in the order they began, and whether they have times."""
+    cues = _with_words(cues)
+    timed = any(cue.start is not None for cue in cues)
+    if timed:
+        cues = fill_times(cues)
+    words = sum(cue.text.count(" ") + 1 for cue in cues)
+    stops = sum(len(re.findall(r"[.?!](?!\w)|[。？！।؟]", cue.text)) for cue in cues)
+    by_ear = timed and stops * 60 < words
+    found = [sentence for run in _runs(cues) for sentence in _Run(run).sentences(by_ear)]
+    return sorted(found, key=lambda sentence: sentence.start), timed
+
+
+def _with_words(cues: Sequence[Cue]) -> list[Cue]:
+    """Drops empty cues. One that only named a speaker or marked a turn passes that on, with its time."""
+    kept, dropped = [], Cue("")
+    for cue in cues:
+        start = dropped.start if cue.start is None else cue.start
+        cue = replace(cue, opens=cue.opens or dropped.opens, start=start)
+        dropped = Cue("") if cue.text else cue
+        if cue.text:
+            kept.append(cue)
+    return kept
+
+
+def _runs(cues: Sequence[Cue]) -> list[list[Cue]]:
+    """Stretches of one voice. A listener's "yeah" in mid-sentence does not end one."""
+    runs: list[list[Cue]] = []
+    current: list[Cue] = []
+    interrupted: list[Cue] = []
+    for cue in cues:
+        if interrupted and len(current) == 1 and _resumes(interrupted[-1], current[0], cue):
+            current, interrupted = interrupted, []
+        elif not (current and _goes_on(current[-1], cue)):
+            current, interrupted = [], current
+            runs.append(current)
+        current.append(cue)
+    return runs
+
+
+def _goes_on(before: Cue, cue: Cue) -> bool:
+    if cue.opens or cue.speaker != before.speaker:
+        return False
+    pause_s = _pause_s(before, cue)
+    if sentences.leads_on(before.text):
+        return pause_s < 10
+    if cue.text[0].isupper() and not before.text.isupper():
+        # Captions that leave out full stops still give each sentence its capital.
+        return pause_s < 1.5 and not (pause_s > 0.3 and sentences.opens_sentence(cue.text))
+    return pause_s < (6 if cue.text[0].islower() else 3)
+
+
+def _resumes(before: Cue, interruption: Cue, cue: Cue) -> bool:
+    brief = interruption.speaker != cue.speaker and interruption.text.count(" ") < 3
+    unfinished = cue.text[0].islower() and not sentences.ends_sentence(before.text)
+    return bool(cue.speaker) and brief and unfinished and _goes_on(before, cue)
+
+
+def _pause_s(before: Cue, cue: Cue) -> float:
+    return (cue.start or 0.0) - (before.end or 0.0)
+
+
+class _Run:
+    """One voice's cues as one text, in which each place has a time."""
+
+    def __init__(self, cues: list[Cue]) -> None:
+        self._cues = cues
+        self._offsets: list[int] = []
+        self._pauses_s: dict[int, float] = {}
+        parts, length = [], 0
+        for before, cue in zip([None, *cues], cues, strict=False):
+            space = " " if before and not _UNSPACED.match(before.text[-1] + cue.text[0]) else ""
+            self._offsets.append(length + len(space))
+            self._pauses_s[length + len(space)] = _pause_s(before, cue) if before else 0.0
+            parts.append(space + cue.text)
+            length += len(parts[-1])
+        self._text = "".join(parts)
+
+    def sentences(self, by_ear: bool) -> Iterator[Sentence]:
+        for span in sentences.spans(self._text):
+            for start, end in cut(self._text, span, self._pauses_s, by_ear):
+                if _WORD.search(self._text, start, end):
+                    began = self._time(start, 0)
+                    ended = max(began, self._time(end - 1, 1))
+                    speaker = self._cues[0].speaker
+                    yield Sentence(text=self._text[start:end], start=began, end=ended, speaker=speaker)
+
+    def _time(self, offset: int, through: int) -> float:
+        """When the character at `offset` begins (`through` 0) or ends (1)."""
+        index = bisect_right(self._offsets, offset) - 1
+        cue = self._cues[index]
+        start, end = cue.start or 0.0, cue.end or 0.0
+        share = min(1.0, (offset + through - self._offsets[index]) / len(cue.text))
+        return round(start + (end - start) * share, 3)

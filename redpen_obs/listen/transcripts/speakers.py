@@ -1,0 +1,58 @@
+"""Tells "Name: words" from other text with a colon in it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+_LABEL = re.compile(
+    r"([^\W_](?:[^:：!?\"“”;<>\[\]]{0,58}[^\s:：!?\"“”;<>\[\]])?) ?(?::(?!//|(?<=\d:)\d)|：)\s*"
+)
+_ASIDE = re.compile(r"\s*\([^()]*\)")
+_PARTICLES = {"de", "del", "der", "da", "di", "du", "van", "von", "bin", "al", "el", "la", "le", "of", "the"}
+_NOT_A_NAME = re.compile(
+    r"(?:note|fact|fun fact|claim|myth|truth|source|title|date|place|location|subject|topic|summary|example|"
+    r"update|warning|breaking|breaking news|tip|step|chapter|part|section|figure|table|rule|reason|result|"
+    r"conclusion|verdict|first|second|third|finally|one|two|three|remember|important|edit|correction|ps|"
+    r"주장|출처|참고|제목)s?(?: \w{1,5})?",
+    re.IGNORECASE,
+)
+
+
+def labels(lines: Sequence[str]) -> list[tuple[str | None, str]]:
+    """Each line's speaker, if it opens with one, and the rest of it.
+
+    One line proves little ("France: 68 million"), so a label is judged by the whole file. Where most lines have
+    one, anything that recurs is a name, as in Zoom, where people call themselves "marie's iPad".
+    """
+    matches = [_LABEL.match(line) for line in lines]
+    found = [(m[1], m.string[m.end() :]) for m in matches if m and not _NOT_A_NAME.fullmatch(m[1])]
+    counts = Counter(name for name, _ in found)
+    usual = len(found) * 2 >= len(lines)
+    recurring = any(count > 1 and _looks_like_name(name) for name, count in counts.items())
+    names = {
+        name
+        for name, rest in found
+        if (usual and counts[name] > 1 and len(name.split()) <= 6)
+        or (
+            _looks_like_name(name)
+            and (usual or recurring or name.isupper())
+            and (counts[name] > 1 or _opens_speech(rest) or (usual and recurring))
+        )
+    }
+    return [
+        (match[1], line[match.end() :]) if match and match[1] in names else (None, line)
+        for line, match in zip(lines, matches, strict=True)
+    ]
+
+
+def _looks_like_name(label: str) -> bool:
+    words = _ASIDE.sub("", label).replace("_", " ").split()
+    capitals = all(not word[0].islower() or word in _PARTICLES for word in words[1:])
+    if not label[0].isalpha() or label[0].islower():
+        return False
+    return capitals and len(words) <= (5 if label[0].isupper() else 2)
+
+
+def _opens_speech(rest: str) -> bool:
+    """Speech opens with a capital, or with a figure and ends with a stop. An entry in a list seldom does."""
+    return not rest[:1].islower() and (not rest[:1].isdigit() or rest.endswith((".", "?", "!")))
