@@ -1,0 +1,5 @@
+"""The evidence stage: a claim goes in, and passages go into its ledger."""
+
+from redpen_obs.evidence.retriever import Retriever
+
+__all__ = ["Retriever"]

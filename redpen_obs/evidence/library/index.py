@@ -1,0 +1,151 @@
+"""One SQLite file of passages, with a full-text index of their stems."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from redpen_obs.errors import RedPenError
+from redpen_obs.evidence import words
+from redpen_obs.evidence.query import Term
+from redpen_obs.records import Passage
+
+FORMAT = 1
+
+_SCHEMA = f"""
+PRAGMA journal_mode = WAL;
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS sources (source TEXT PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS documents (
+    id INTEGER PRIMARY KEY, source TEXT NOT NULL, address TEXT NOT NULL, stamp TEXT NOT NULL,
+    passages INTEGER NOT NULL, problem TEXT NOT NULL, UNIQUE (source, address));
+CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, document INTEGER NOT NULL, passage TEXT NOT NULL);
+CREATE INDEX IF NOT EXISTS passages_of_document ON passages (document);
+CREATE VIRTUAL TABLE IF NOT EXISTS stems USING fts5 (title, heading, body, tokenize = 'ascii');
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+@dataclass(frozen=True)
+class Document:
+    source: str
+    """The folder, file or URL through which it came."""
+    address: str
+    stamp: str
+    """Changes when the document does."""
+    passages: int
+    problem: str
+    """Why it was skipped, if it was."""
+
+
+class Index:
+    """An open connection, for one thread."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def sources(self) -> list[str]:
+        return [source for (source,) in self._db.execute("SELECT source FROM sources ORDER BY rowid")]
+
+    def documents(self) -> list[Document]:
+        rows = self._db.execute(
+            "SELECT source, address, stamp, passages, problem FROM documents ORDER BY address"
+        )
+        return [Document(*row) for row in rows]
+
+    def add_source(self, source: str) -> None:
+        with self._db:
+            self._db.execute("INSERT OR IGNORE INTO sources VALUES (?)", (source,))
+
+    def remove_source(self, source: str) -> None:
+        with self._db:
+            self._delete("source = ?", source)
+            self._db.execute("DELETE FROM sources WHERE source = ?", (source,))
+
+    def remove(self, source: str, address: str) -> None:
+        with self._db:
+            self._delete("source = ? AND address = ?", source, address)
+
+    def put(
+        self, source: str, address: str, stamp: str, passages: Sequence[Passage], problem: str = ""
+    ) -> None:
+        """Replaces one document. A search sees all of the old one or all of the new."""
+        with self._db:
+            self._delete("source = ? AND address = ?", source, address)
+            document = self._db.execute(
+                "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)",
+                (source, address, stamp, len(passages), problem),
+            ).lastrowid
+            for passage in passages:
+                stored = passage.model_dump_json(exclude_defaults=True)
+                row = self._db.execute(
+                    "INSERT INTO passages VALUES (NULL, ?, ?)", (document, stored)
+                ).lastrowid
+                outer, _, heading = passage.section.rpartition(" > ")
+                columns = map(words.phrase, (passage.title, heading, f"{outer} {passage.text}"))
+                self._db.execute(
+                    "INSERT INTO stems (rowid, title, heading, body) VALUES (?, ?, ?, ?)", (row, *columns)
+                )
+
+    def _delete(self, condition: str, *values: str) -> None:
+        documents = f"SELECT id FROM documents WHERE {condition}"
+        passages = f"SELECT id FROM passages WHERE document IN ({documents})"
+        self._db.execute(f"DELETE FROM stems WHERE rowid IN ({passages})", values)
+        self._db.execute(f"DELETE FROM passages WHERE document IN ({documents})", values)
+        self._db.execute(f"DELETE FROM documents WHERE {condition}", values)
+
+    def snapshot(self) -> tuple[int, int]:
+        """Holds the contents still for a search. Returns the number of passages and a bound on their ids."""
+        self._db.execute("BEGIN")
+        count, last = self._db.execute(
+            "SELECT (SELECT total(passages) FROM documents), (SELECT max(id) FROM passages)"
+        ).fetchone()
+        return int(count), (last or 0) + 1
+
+    def holding(self, term: Term, column: str) -> NDArray[np.int64]:
+        """The ids of the passages that hold any wording of `term` in one column."""
+        wordings = " OR ".join(f'"{wording}"' for wording in term.wordings)  # Stems are letters and digits.
+        (ids,) = self._db.execute(
+            "SELECT group_concat(rowid) FROM stems WHERE stems MATCH ?", (f"{column}: ({wordings})",)
+        ).fetchone()
+        return np.fromstring(ids or "", dtype=np.int64, sep=",")
+
+    def passage(self, passage_id: int) -> Passage:
+        (stored,) = self._db.execute("SELECT passage FROM passages WHERE id = ?", (passage_id,)).fetchone()
+        return Passage.model_validate_json(stored)
+
+
+class Damaged(RedPenError):
+    """The file is not a sound database."""
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Index]:
+    """Opens an index, making it if need be. One from a newer Red Pen is refused untouched."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=30)) as db:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT:
+                raise RedPenError(
+                    f"The library {path} was saved by a newer Red Pen (format {version}).",
+                    "Update Red Pen. The library was not changed.",
+                )
+            if not version:
+                db.executescript(_SCHEMA)
+            db.execute("PRAGMA synchronous = NORMAL")
+            yield Index(db)
+    except (OSError, sqlite3.OperationalError) as error:
+        raise RedPenError(
+            f"Could not use the library {path} ({error}).",
+            "Check that the disk has room and can be written to.",
+        ) from error
+    except sqlite3.DatabaseError as error:
+        raise Damaged(
+            f"The library {path} is damaged ({error}).", "Move that file away and add your documents again."
+        ) from error

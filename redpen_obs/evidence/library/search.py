@@ -1,0 +1,84 @@
+"""Finds a claim's passages in one or more indexes."""
+
+from collections.abc import Sequence
+from itertools import chain, zip_longest
+
+import numpy as np
+
+from redpen_obs.evidence import ranking
+from redpen_obs.evidence.library.index import Index
+from redpen_obs.evidence.query import Query, Term
+from redpen_obs.records import Passage
+
+CANDIDATES = 80
+RERANKED = 16
+_COLUMNS = {"body": 0.6, "heading": 1.0, "title": 1.0}
+
+
+class Search:
+    """One claim's look into the indexes. Its queries share their terms' look-ups."""
+
+    def __init__(self, indexes: Sequence[Index], ranker: ranking.Ranker) -> None:
+        self._ranker = ranker
+        self._indexes = indexes
+        sizes = [index.snapshot() for index in indexes]
+        self._total = sum(count for count, _ in sizes)
+        self._offsets = np.cumsum([0, *(bound for _, bound in sizes)])
+        self._presence: dict[Term, np.typing.NDArray[np.float32]] = {}
+        self._weights: dict[Term, float] = {}
+
+    def best(self, query: Query, count: int) -> list[Passage]:
+        """The best passages. A comparison gets some about each of its subjects."""
+        parts = [query, *query.by_subject()]
+        depth = max(RERANKED // len(parts), count // 2 + 2)
+        rankings = [self.rank(part, self.candidates(part), depth) for part in parts]
+        if len(rankings) > 1:
+            rankings = _levelled(rankings)
+        chosen: dict[tuple[str, ...], Passage] = {}
+        for passage in sorted(chain(*rankings), key=lambda passage: -passage.score):
+            chosen.setdefault(_identity(passage), passage)
+        return list(chosen.values())[:count]
+
+    def rank(self, query: Query, passages: Sequence[Passage], depth: int) -> list[Passage]:
+        for term in query.terms:
+            self._look_up(term)
+        return self._ranker.rank(query, self._weights, passages, depth)
+
+    def candidates(self, query: Query, count: int = CANDIDATES) -> list[Passage]:
+        """The passages that hold most of the query's terms, rare terms and headings counting for more."""
+        scores = np.zeros(self._offsets[-1], dtype=np.float32)
+        for term in query.terms:
+            scores += self._look_up(term) * self._weights[term]
+        matching = np.flatnonzero(scores)
+        found = [
+            self._passage(int(at)) for at in matching[np.argsort(-scores[matching], kind="stable")[:count]]
+        ]
+        return list({_identity(passage): passage for passage in found}.values())
+
+    def _look_up(self, term: Term) -> np.typing.NDArray[np.float32]:
+        if term not in self._presence:
+            presence = np.zeros(self._offsets[-1], dtype=np.float32)
+            for index, offset in zip(self._indexes, self._offsets, strict=False):
+                for column, worth in _COLUMNS.items():
+                    presence[index.holding(term, column) + offset] = worth
+            self._presence[term] = presence
+            self._weights[term] = term.weight * ranking.rarity(int(np.count_nonzero(presence)), self._total)
+        return self._presence[term]
+
+    def _passage(self, position: int) -> Passage:
+        which = int(np.searchsorted(self._offsets, position, side="right")) - 1
+        return self._indexes[which].passage(position - int(self._offsets[which]))
+
+
+def _levelled(rankings: list[list[Passage]]) -> list[list[Passage]]:
+    """Gives the passages of equal rank in several rankings the same score, so that they take turns."""
+    levels = [max(passage.score for passage in rank if passage) for rank in zip_longest(*rankings)]
+    return [
+        [passage.but(score=level) for passage, level in zip(ranked, levels, strict=False)]
+        for ranked in rankings
+    ]
+
+
+def _identity(passage: Passage) -> tuple[str, ...]:
+    """The same for copies: a document in two libraries, or a section under two chapters."""
+    return passage.title, passage.section.rpartition(" > ")[2], passage.text

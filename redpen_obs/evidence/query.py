@@ -1,0 +1,117 @@
+"""Turns a claim into what is searched for."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from redpen_obs.evidence import words
+from redpen_obs.evidence.words import Phrase
+from redpen_obs.records import Claim, Purpose
+
+MAX_TOKENS = 80
+LONGEST_PHRASE = 5
+
+Kind = Literal["name", "word", "year", "figure"]
+
+_WEIGHT: dict[Kind, float] = {"name": 1.3, "word": 1.0, "year": 0.5, "figure": 0.2}
+_UNITS = {
+    words.stem(unit)
+    for unit in "percent cent dollar euro pound year km kilometer kilometre mile meter metre feet".split()
+}
+_YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
+_DEGREE = re.compile(r"(bigg?|large?|small|high|low|great|long|short)(er|est)?")
+_COMPARES = re.compile(
+    r"\b(than|as \w+( \w+){0,3} as|compared|versus|vs|both|and|twice|times|double|half|exceed\w*|outnumber\w*|outl[ia]\w+"
+    r"|overt\w+|surpass\w*|ahead of|behind|beats?|dwarfs?)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Term:
+    """One idea in a claim, with every way in which a document may put it."""
+
+    said: str
+    kind: Kind
+    wordings: tuple[Phrase, ...]
+    """What was said comes first."""
+    written: str = ""
+    """Its usual name in documents, if that is not what was said."""
+
+    @property
+    def weight(self) -> float:
+        return _WEIGHT["figure" if self.wordings[0] in _UNITS else self.kind]
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    terms: tuple[Term, ...]
+
+    @classmethod
+    def of(cls, text: str) -> "Query":
+        tokens = words.tokens(text)[:MAX_TOKENS]
+        terms: dict[Phrase, Term] = {}
+        at = 0
+        while at < len(tokens):
+            length, term = _term_at(tokens, at)
+            if term:
+                terms.setdefault(term.wordings[0], term)
+            at += length
+        return cls(text, tuple(terms.values()))
+
+    @property
+    def names(self) -> list[Term]:
+        return [term for term in self.terms if term.kind == "name"]
+
+    def keywords(self, *kinds: Kind) -> str:
+        return " ".join(term.said for term in self.terms if term.kind in kinds)
+
+    def by_subject(self) -> list["Query"]:
+        """For a claim that compares subjects, a query about each alone."""
+        names = self.names
+        if not 2 <= len(names) <= 4 or not _COMPARES.search(self.text):
+            return []
+        topic = [term for term in self.terms if term.kind != "name"]
+        return [Query(" ".join(term.said for term in (name, *topic)), (name, *topic)) for name in names]
+
+
+def searches(claim: Claim) -> dict[Purpose, str]:
+    """The claim's two queries. The challenging one leaves out the speaker's figures, to find the real ones."""
+    supporting = claim.supporting_query.strip() or claim.text
+    challenging = claim.challenging_query.strip()
+    if not challenging or words.phrase(challenging) == words.phrase(supporting):
+        challenging = f"{Query.of(claim.text).keywords('name', 'word', 'year')} fact check"
+    return {"supporting": supporting[:300], "challenging": challenging[:300]}
+
+
+def _term_at(tokens: list[str], at: int) -> tuple[int, Term | None]:
+    """The longest known phrase that starts here, or else the name or word, and how many tokens it takes."""
+    if _is_degree(tokens[at : at + 2]):
+        return 1, None
+    for length in range(min(LONGEST_PHRASE, len(tokens) - at), 0, -1):
+        said = " ".join(tokens[at : at + length])
+        key = " ".join(map(words.stem, tokens[at : at + length]))
+        if names := words.places().get(key):
+            return length, _known(said, "name", key, names)
+        if (others := words.synonyms().get(key)) and said.lower() not in words.filler():
+            return length, _known(said, "word", key, others)
+    token = tokens[at]
+    if not key or token.lower().replace("’", "'") in words.filler():
+        return 1, None
+    if token[0].isdigit():
+        return 1, Term(token, "year" if _YEAR.fullmatch(token) else "figure", (key,))
+    proper = token[0].isupper() and not token.isupper() and (at > 0 or token.endswith(("'s", "’s")))
+    return 1, Term(token, "name" if proper else "word", (key,))
+
+
+def _is_degree(pair: list[str]) -> bool:
+    """In "a bigger population" the adjective is no topic of its own, as it is in "bigger than France"."""
+    if len(pair) < 2 or not _DEGREE.fullmatch(pair[0]) or pair[1].lower() in words.filler():
+        return False
+    return words.phrase(" ".join(pair)) not in words.synonyms()
+
+
+def _known(said: str, kind: Kind, key: Phrase, others: tuple[str, ...]) -> Term:
+    wordings = tuple(dict.fromkeys((key, *map(words.phrase, others))))
+    return Term(said, kind, wordings, "" if words.phrase(others[0]) == key else others[0])

@@ -1,0 +1,115 @@
+"""Ranks passages against a claim: by their words, then the best few with a small cross-encoder."""
+
+import math
+import re
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from redpen_obs.evidence import words
+from redpen_obs.evidence.query import Query, Term
+from redpen_obs.records import Passage
+
+if TYPE_CHECKING:
+    from redpen_obs.models.encoder import Encoder
+
+MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
+MAX_TOKENS = 128
+
+Weights = Mapping[Term, float]
+
+
+def rarity(matches: int, total: int) -> float:
+    """How much a term tells, given how many passages hold it."""
+    return math.log(2 + total / (matches + 1 + total / 500))
+
+
+def weigh(query: Query, passages: Sequence[Passage]) -> Weights:
+    """Weights for passages that have no index."""
+    texts = [_padded(passage.in_context) for passage in passages]
+    return {
+        term: term.weight * rarity(sum(_holds(text, term) > 0 for text in texts), len(texts) + 50)
+        for term in query.terms
+    }
+
+
+def word_score(query: Query, weights: Weights, passage: Passage) -> float:
+    """About 1 when the title and heading name just what the claim is about, and 0 with no word in common."""
+    *outer, heading = passage.section.split(" > ")
+    labels = " | ".join(re.findall(r"(?:^|; )([^:;\n]{1,60}):", passage.text, re.MULTILINE))
+    title_fit, heading_fit = _fit(query, passage.title), _fit(query, heading)
+    fields = (
+        (_padded(passage.title), 0.6 + 0.4 * title_fit),
+        (_padded(heading), 0.8 + 0.2 * heading_fit),
+        (_padded(labels), 0.75),
+        (_padded(passage.text), 0.7 - 0.15 * min(len(passage.text) / 600, 1)),
+        (_padded(" ".join(outer)), 0.4),
+    )
+    found = sum(
+        weights[term] * max(_holds(text, term) * worth for text, worth in fields) for term in query.terms
+    )
+    total = sum(weights[term] for term in query.terms) or 1
+    return 0.75 * found / total + 0.15 * heading_fit + 0.1 * title_fit
+
+
+class Ranker:
+    """Scores are comparable between calls for one claim. Safe across threads."""
+
+    def __init__(self, threads: int) -> None:
+        self._threads = threads
+        self._encoder: Encoder | None = None
+        self._loading = threading.Lock()
+
+    def load(self) -> None:
+        """Until this has succeeded, passages are ranked by their words alone."""
+        from redpen_obs.models.encoder import Encoder
+
+        with self._loading:
+            self._encoder = self._encoder or Encoder(MODEL, threads=self._threads)
+
+    def rank(self, query: Query, weights: Weights, passages: Iterable[Passage], depth: int) -> list[Passage]:
+        """The best `depth` passages, scored, best first."""
+        scored = [(word_score(query, weights, passage), passage) for passage in passages]
+        best = sorted((pair for pair in scored if pair[0] > 0), key=lambda pair: -pair[0])[:depth]
+        logits = self._logits(query, [passage for _, passage in best])
+        ranked = [
+            passage.but(score=round(by_words + logit / 40, 4))
+            for (by_words, passage), logit in zip(best, logits, strict=True)
+        ]
+        return sorted(ranked, key=lambda passage: -passage.score)
+
+    def _logits(self, query: Query, passages: list[Passage]) -> list[float]:
+        if not self._encoder or not passages:
+            return [0.0] * len(passages)
+        question = " ".join([query.text[:300], *dict.fromkeys(term.written for term in query.terms)])
+        pairs = [(question, passage.in_context) for passage in passages]
+        return [float(row[0]) for row in self._encoder.classify(pairs, max_tokens=MAX_TOKENS)]
+
+
+@lru_cache(maxsize=2000)
+def _padded(text: str) -> str:
+    return f" {words.phrase(text)} "
+
+
+def _holds(padded: str, term: Term) -> float:
+    """1 for the word that was said or another name of the same place, a little less for a synonym."""
+    for index, wording in enumerate(term.wordings):
+        if f" {wording} " in padded:
+            return 1.0 if index == 0 or term.kind == "name" else 0.9
+    return 0.0
+
+
+def _fit(query: Query, heading: str) -> float:
+    """The share of a heading's words that the claim accounts for: "Population" fits better than "Population growth"."""
+    plain = re.sub(r"\([^()]*\)", "", heading)
+    padded = _padded(plain)
+    said = {
+        stem
+        for term in query.terms
+        for wording in term.wordings
+        if f" {wording} " in padded
+        for stem in wording.split()
+    }
+    stems = [words.stem(token) for token in words.tokens(plain) if token.lower() not in words.filler()]
+    return sum(stem in said for stem in stems) / len(stems) if stems else 0.0
