@@ -20,7 +20,15 @@ Reason = Literal[
     "conflicting",
     "could_not_check",
 ]
-Flag = Literal["number_unsure", "speaker_inferred", "engines_disagree", "snippet_only", "incomplete_search"]
+Flag = Literal[
+    "number_unsure",
+    "speaker_inferred",
+    "engines_disagree",
+    "snippet_only",
+    "incomplete_search",
+    "planted_text",
+]
+"""`planted_text`: the claim or a cited source held instructions aimed at the checker, which were left out."""
 Purpose = Literal["source", "supporting", "challenging"]
 
 LABEL_OF: dict[Reason, Label] = {
