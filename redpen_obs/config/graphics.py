@@ -1,10 +1,123 @@
 """Settings for what viewers see."""
 
-from redpen_obs.config.section import Section
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, field_validator
+
+from redpen_obs.config.section import Section, UserPath
+
+MAX_LOGO_PIXELS = 25_000_000
+MAX_CSS_BYTES = 1_000_000
+
+
+def _hex_color(text: str) -> str:
+    digits = text.strip().removeprefix("#").lower()
+    if len(digits) not in (3, 6) or digits.strip("0123456789abcdef"):
+        raise ValueError('write a colour as six hexadecimal digits, such as "#2457d6"')
+    return "#" + (digits if len(digits) == 6 else "".join(digit * 2 for digit in digits))
+
+
+Color = Annotated[str, AfterValidator(_hex_color)]
+Word = Annotated[str, Field(min_length=1, max_length=24)]
+
+
+class Labels(Section):
+    """Every word that Red Pen itself puts on screen, for you to change or translate."""
+
+    title: str = Field(default="FACT CHECK", max_length=24)
+    """On the tab above a card, beside the logo."""
+    true: Word = "TRUE"
+    """The verdict on a claim that the evidence supports."""
+    false: Word = "FALSE"
+    """The verdict on a claim that the evidence contradicts."""
+    misleading: Word = "MISLEADING"
+    """The verdict on a claim that is overstated, out of date or missing context."""
+    unverified: Word = "UNVERIFIED"
+    """The verdict on a claim that the evidence does not settle."""
+    correction: Word = "CORRECTION"
+    """In place of the verdict, on a card that withdraws one."""
+    withdrawn: str = Field(default="We withdraw our earlier rating of {verdict}.", max_length=100)
+    """The line on a correction."""
+    claim: Word = "CLAIM"
+    """Above the claim, before the speaker's name."""
+    source: Word = "Source:"
+    """Before the source."""
+    automated: Word = "AUTOMATED"
+    """Marks a card that automatic mode aired."""
+    in_advance: Word = "CHECKED IN ADVANCE"
+    """Marks a card on a video that was checked before it played."""
+    checking: Word = "CHECKING A CLAIM"
+    """The mark that shows while a check runs."""
+    replay: Word = "REPLAY"
+    """Marks a saved show that is being played again."""
+    scoreboard: Word = "CHECKS AIRED"
+    """The scoreboard's heading."""
+    quotes: str = Field(default="“”", min_length=2, max_length=2)
+    """The opening and closing quotation marks."""
+    months: str = Field(default="Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec", max_length=200)
+    """The twelve months, for a source's date. Empty leaves dates as 2025-03-14."""
+
+    @field_validator("months")
+    @classmethod
+    def _twelve(cls, months: str) -> str:
+        if len(months.split()) not in (0, 12):
+            raise ValueError("list twelve months with spaces between them, or none")
+        return months
 
 
 class GraphicsSettings(Section):
     """The look of the cards."""
 
+    theme: Literal["studio", "paper"] = "studio"
+    """Either "studio" (dark, with a block of colour) or "paper" (light, with a stamp)."""
+    position: Literal["bottom", "top", "bottom-left", "bottom-right", "top-left", "top-right"] = "bottom"
+    """A strip at the "bottom" or "top", or a compact card in a corner, such as "bottom-left"."""
+    logo: UserPath | None = None
+    """A PNG, JPEG or WebP picture for the tab above each card."""
+    brand_color: Color | None = None
+    """The colour of that tab, such as "#2457d6". Text is always adjusted to stay readable."""
+    panel_color: Color | None = None
+    """The colour behind the claim."""
+    true_color: Color | None = None
+    """The colour of TRUE."""
+    false_color: Color | None = None
+    """The colour of FALSE."""
+    misleading_color: Color | None = None
+    """The colour of MISLEADING."""
+    unverified_color: Color | None = None
+    """The colour of UNVERIFIED."""
+    css: UserPath | None = None
+    """A style sheet of your own. It restyles the browser source, but not pictures or burned-in cards."""
     checking_bug: bool = False
     """Show a small "checking" mark, with no claim text, while a check runs."""
+    labels: Labels = Labels()
+
+    @field_validator("logo")
+    @classmethod
+    def _a_picture(cls, path: Path | None) -> Path | None:
+        from PIL import Image
+
+        if path is None:
+            return None
+        try:
+            with Image.open(path) as picture:
+                if picture.width * picture.height > MAX_LOGO_PIXELS:
+                    raise Image.DecompressionBombError
+                picture.load()
+        except Image.DecompressionBombError:
+            raise ValueError(f"{path} has over 25 million pixels; save a smaller copy") from None
+        except FileNotFoundError:
+            raise ValueError(f"{path} does not exist") from None
+        except (OSError, SyntaxError):
+            raise ValueError(f"{path} is not a picture that can be read; save it as a PNG") from None
+        return path
+
+    @field_validator("css")
+    @classmethod
+    def _a_style_sheet(cls, path: Path | None) -> Path | None:
+        if path and not (path.suffix.lower() == ".css" and path.is_file()):
+            raise ValueError(f"{path} must be an existing file whose name ends in .css")
+        if path and path.stat().st_size > MAX_CSS_BYTES:
+            raise ValueError(f"{path} is larger than 1 MB")
+        return path
