@@ -6,7 +6,8 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import takewhile
 from typing import Any, Self
 
 from redpen_obs import __version__
@@ -24,6 +25,7 @@ Command = Callable[[State], Sequence[Event]]
 
 UNWRITTEN_LIMIT = 50_000
 """Events kept in memory while the journal cannot be written. Past it, the show takes in no more speech."""
+RETRY_S = 2
 RECENT_EVENTS = 2000
 """Events kept in memory for the raw feed."""
 
@@ -40,12 +42,13 @@ class Show:
         self._recent: deque[Event] = deque(maxlen=RECENT_EVENTS)
         self._speed = speed
         self._closed = False
+        self._retry_at = 0.0
         self.origin = time.monotonic() - state.at - (max(0, time.time() - state.wall) if state.seq else 0)
         """The show's zero, on `time.monotonic`."""
         self.revision = Latest(state.seq)
         self.fault: NotWritten | None = None
         self.on_change: Callable[[State], None] = lambda state: None
-        """Called under the lock after each change, and before a change that need not be written first is."""
+        """Called under the lock as soon as the state has changed."""
 
     @classmethod
     def start(cls, mode: Mode, inputs: Sequence[str], context: Context) -> Self:
@@ -59,7 +62,9 @@ class Show:
 
     @classmethod
     def open(cls, show_id: str) -> Self:
-        return cls._writing(show_id, lambda: shows.load(show_id))
+        show = cls._writing(show_id, lambda: shows.load(show_id))
+        show._recent.extend(store.read(shows.journal(show_id), show._state.seq - RECENT_EVENTS))
+        return show
 
     @classmethod
     def _writing(cls, show_id: str, state: Callable[[], State]) -> Self:
@@ -101,10 +106,9 @@ class Show:
             events = self._stamped(command(self._state))
             self._apply(events)
             self._unwritten += events
-            try:
-                self._write()
-            except NotWritten:
-                pass  # `fault` tells the panel, and the next call tries again.
+            if time.monotonic() >= self._retry_at:
+                with suppress(NotWritten):  # `fault` tells the panel.
+                    self._write()
             return events
 
     def trace(self, kind: str, /, check: str | None = None, **data: Any) -> None:
@@ -122,13 +126,12 @@ class Show:
     def events(self, after: int) -> list[Event]:
         """The events after that sequence number, of the last `RECENT_EVENTS`."""
         with self._lock:
-            if self._journal and not self._recent and not self._closed:
-                self._recent.extend(store.read(self._journal.path, self._state.seq - RECENT_EVENTS))
-            return [item for item in self._recent if item.seq > after]
+            return list(takewhile(lambda item: item.seq > after, reversed(self._recent)))[::-1]
 
     def close(self) -> None:
         with self._lock:
             if not self._closed:
+                self._retry_at = 0
                 self.flush()
                 self._closed = True
                 if self._journal:
@@ -160,6 +163,6 @@ class Show:
             except NotWritten as error:
                 if not self.fault and not self._closed:
                     log.error("%s", error)
-                self.fault = error
+                self.fault, self._retry_at = error, time.monotonic() + RETRY_S
                 raise
-        self._unwritten, self.fault = [], None
+        self._unwritten, self.fault, self._retry_at = [], None, 0

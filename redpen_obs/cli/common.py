@@ -28,6 +28,10 @@ _OPTIONS = (
     click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="The settings file."),
 )
 
+show_option = click.option(
+    "--show", type=click.Path(path_type=Path), metavar="FILE", help="The show file: title, people and terms."
+)
+
 
 def with_source(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the common flags and passes `source`, for a command that changes or reloads its settings."""

@@ -26,12 +26,14 @@ class DeskSettings(Section):
     """Seconds to veto a card before automatic mode airs it."""
     follow_delay_s: float = Field(default=0, ge=-60, le=60)
     """For a video checked in advance: seconds from the start of a claim's sentence to its card."""
+    script_timebox_s: float = Field(default=900, gt=0)
+    """The longest that the check of a pasted script may take. What is left is reported as not reached."""
 
 
 class ServerSettings(Section):
     """The local web server of the panel and the overlay."""
 
-    port: int = Field(default=8765, ge=1, le=65535)
-    """OBS docks and Stream Deck buttons use this port, so keep it."""
+    port: int = Field(default=8765, ge=0, le=65535)
+    """OBS docks and Stream Deck buttons use this port, so keep it. 0 takes any free port."""
     lan: bool = False
     """Let other devices on the local network open the panel with its link. The traffic is not encrypted."""

@@ -13,7 +13,7 @@ M = TypeVar("M", bound=BaseModel)
 
 
 def validated(model: type[M], data: object, where: str, **context: Any) -> M:
-    """`data` as a `model`, or an error that names `where`. It never repeats a value, which may be a secret."""
+    """`data` as a `model`, or an error that names `where` but no value, which may be a secret."""
     try:
         return model.model_validate(data, context=context)
     except ValidationError as error:

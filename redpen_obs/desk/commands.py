@@ -107,7 +107,7 @@ def edit(state: State, order: Order, changes: dict[str, Any]) -> list[Event]:
     if not changes:
         return []
     events = [*withdrawal(check, "It was edited."), event("edited", check.id, by=order.by, changes=changes)]
-    answer_is_due = check.phase == "checking" or check.pending
+    answer_is_due = state.ended is None and (check.phase == "checking" or check.pending)
     if "claim" in changes and "verdict" not in changes and answer_is_due:
         events.append(event("rechecked", check.id, by=order.by))  # That answer would be to the old wording.
     return events

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from redpen_obs.records import Card, Claim, Evidence, Flag, Label, Reason, Search, Verdict
 
@@ -32,7 +32,7 @@ class Approval:
     quote: str
     """The deciding words in the first passage."""
     purpose: Literal["queue", "playhead", "prepared", "archive"]
-    """What it waits for: its turn, its moment in a video, its claim to be spoken; or it is for the archive."""
+    """What it waits for: its turn, its moment in a video, its claim to be spoken, or the archive."""
 
 
 @dataclass
@@ -147,7 +147,8 @@ class Check:
 
     @property
     def label(self) -> Label | None:
-        return cast(Label | None, self.overrides.get("verdict")) or (self.verdict and self.verdict.label)
+        own: Label | None = self.overrides.get("verdict")
+        return own or (self.verdict.label if self.verdict else None)
 
     @property
     def reason(self) -> Reason | None:

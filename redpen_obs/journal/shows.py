@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from redpen_obs.journal import store
 from redpen_obs.journal.fold import fold
 from redpen_obs.journal.state import State
 
+UPLOAD_DAYS = 7
 _ID = re.compile(r"[0-9A-Za-z][0-9A-Za-z_-]{0,63}")
 
 
@@ -119,7 +121,16 @@ def delete(show_id: str) -> None:
     shutil.rmtree(folder(show_id))
 
 
-def prune_clips(days: float) -> None:
-    for path in (paths.home() / "shows").glob("*/clips/*.wav"):
-        if time.time() - path.stat().st_mtime >= days * 86400:
-            path.unlink(missing_ok=True)
+def uploads() -> Path:
+    """Files that were brought in through the panel."""
+    return paths.home() / "uploads"
+
+
+def prune(days: float, keep: str = "") -> None:
+    """Deletes audio clips older than `days`, but those of the show `keep`, and uploads a week old."""
+    clips = [path for path in (paths.home() / "shows").glob("*/clips/*.wav") if path.parts[-3] != keep]
+    for path, limit_days in [(p, days) for p in clips] + [(p, UPLOAD_DAYS) for p in uploads().glob("*/*")]:
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime >= limit_days * 86400:
+                path.unlink()
+                path.parent.rmdir()

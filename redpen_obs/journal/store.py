@@ -64,7 +64,7 @@ class Journal:
         except (sqlite3.Error, OSError) as error:
             raise NotWritten(
                 f"The show's journal cannot be written ({error}).",
-                f"Free some space on the disk that holds {self.path.parent.parent}. Clear and panic still work.",
+                f"Free some space on the disk of {self.path.parent.parent}. Clear and panic still work.",
             ) from error
 
 
@@ -76,7 +76,7 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
             found = db.execute("PRAGMA user_version").fetchone()[0]
             if found > FORMAT:
                 raise RedPenError(
-                    f"The show {path.parent.name} has format version {found}, and this Red Pen reads up to {FORMAT}.",
+                    f"{path} has format version {found}, and this Red Pen reads up to {FORMAT}.",
                     "Upgrade Red Pen. The show was not changed.",
                 )
             yield db

@@ -1,0 +1,40 @@
+"""`redpen run`"""
+
+from pathlib import Path
+
+import click
+
+from redpen_obs.cli import serving
+from redpen_obs.cli.common import show_option, with_source
+from redpen_obs.config.load import SettingsSource
+from redpen_obs.config.show import read_show
+
+
+@click.command("run")
+@click.option(
+    "--input",
+    "inputs",
+    multiple=True,
+    metavar="DEVICE|FILE|URL",
+    help="What to listen to. Repeat it for several devices; `none` takes typed claims only.",
+)
+@show_option
+@click.option(
+    "--ahead", is_flag=True, help="Check a recording in advance; its cards then follow the playhead."
+)
+@serving.port_option
+@serving.no_obs_option
+@serving.no_browser_option
+@with_source
+def command(
+    source: SettingsSource,
+    inputs: tuple[str, ...],
+    show: Path | None,
+    ahead: bool,
+    port: int | None,
+    no_obs: bool,
+    no_browser: bool,
+) -> None:
+    """Check a show live, and serve the panel and the overlay."""
+    source = serving.serving_flags(source, port, no_obs)
+    serving.run_daemon(source, inputs, read_show(show) if show else None, browser=not no_browser, ahead=ahead)

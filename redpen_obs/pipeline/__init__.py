@@ -1,0 +1,1 @@
+"""Runs the four checking stages, live or in batch."""

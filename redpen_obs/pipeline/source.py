@@ -1,0 +1,93 @@
+"""Works out what an input is: devices, media, a video page, a transcript, or nothing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from redpen_obs.errors import RedPenError
+from redpen_obs.listen import online, transcripts
+from redpen_obs.listen.transcripts import Transcript
+from redpen_obs.records import Context
+
+
+@dataclass(frozen=True)
+class Source:
+    inputs: tuple[str, ...]
+    """As the user gave them, with files made absolute."""
+    audio: tuple[str, ...] | None = None
+    """What to listen to, if anything. Empty means the default devices."""
+    transcript: Transcript | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    context: Context | None = None
+    file: Path | None = None
+    """The media file, if the input is one."""
+    recorded_online: bool = False
+    youtube_id: str | None = None
+
+    @property
+    def finite(self) -> bool:
+        return bool(self.file or self.transcript or self.recorded_online)
+
+    def described(self, given: Context | None) -> Context:
+        """The input's own context, under whatever the user gave."""
+        own = self.context or Context(title=Path(self.inputs[0]).stem[:300] if self.finite else "")
+        return own.but(**{key: value for key, value in given or () if value})
+
+
+def text_source(transcript: Transcript, name: str) -> Source:
+    return Source((name,), transcript=transcript, context=transcript.context)
+
+
+def resolve(inputs: Sequence[str], language: str | None = None) -> Source:
+    """May take seconds for a video page. An input that is none of the others is taken for a device."""
+    names = tuple(name.strip().strip('"') for name in inputs)
+    if len(names) != 1:
+        if "none" in names:
+            raise RedPenError("The input 'none' cannot be combined with others.", "Leave it out.")
+        return Source(names, audio=names)
+    (name,) = names
+    if name.lower() == "none":
+        return Source(("none",))
+    if "://" in name:
+        return _page(name, language) if online.is_page(name) else Source(names, audio=names)
+    path = Path(name).expanduser().absolute()
+    if not _is_file(path):
+        return Source(names, audio=names)
+    if transcripts.is_transcript(path):
+        return text_source(transcripts.read(path), str(path))
+    return Source((str(path),), audio=(str(path),), file=path)
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except (OSError, ValueError):  # A device's name need not be a possible file name.
+        return False
+
+
+def _page(url: str, language: str | None) -> Source:
+    video = online.resolve(url, language)
+    return Source(
+        (url,),
+        audio=None if video.transcript else (video.media_url,),
+        transcript=video.transcript,
+        headers=video.headers,
+        context=video.context,
+        recorded_online=not video.live,
+        youtube_id=video.youtube_id,
+    )
+
+
+def recorded(name: str, language: str | None = None) -> Source:
+    """An input that has an end, for checking as fast as the machine goes."""
+    source = resolve([name], language)
+    if source.finite or (name.startswith(("http://", "https://")) and not source.context):
+        return source
+    if "://" in name:
+        raise RedPenError(
+            f"{name} is live, so it has no end to check up to.", "Use `redpen run --input` for it."
+        )
+    what = "is a folder" if Path(name).is_dir() else "does not exist"
+    raise RedPenError(
+        f"{name} {what}.", "Give a media file, captions, a transcript, a script or a video's address."
+    )

@@ -1,0 +1,1 @@
+"""Flask routes, sockets, access control, and the panel's static files."""

@@ -1,0 +1,120 @@
+"""The JSON that requests may carry, with its limits."""
+
+import json
+import unicodedata
+from typing import Annotated, Any, Literal, TypeVar
+
+from flask import request
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from redpen_obs.config.problems import validated
+from redpen_obs.errors import RedPenError
+from redpen_obs.records import Context, Label
+
+BODY_LIMIT_BYTES = 1_000_000
+UPLOAD_LIMIT_BYTES = 8_000_000_000
+CLAIM_LIMIT = 1000
+
+
+def _one_line(text: Any) -> Any:
+    if not isinstance(text, str):
+        return text
+    return " ".join("".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text).split())
+
+
+ClaimText = Annotated[str, Field(min_length=1, max_length=CLAIM_LIMIT), BeforeValidator(_one_line)]
+FactText = Annotated[str, Field(max_length=500), BeforeValidator(_one_line)]
+_Name = Annotated[str, Field(max_length=100), BeforeValidator(_one_line)]
+Name = Annotated[_Name | None, AfterValidator(lambda name: name or None)]
+_AnyCase = BeforeValidator(lambda label: label.upper() if isinstance(label, str) else label)
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    by: Name = None
+    """Who acts, for the as-run log."""
+
+    @property
+    def actor(self) -> str:
+        """No person may pass for automatic mode."""
+        return self.by if self.by and self.by.lower() != "automatic" else "producer"
+
+
+class Decision(Body):
+    revision: int | None = None
+
+
+class Move(Decision):
+    position: int = Field(ge=0, le=100_000)
+
+
+class Edit(Decision):
+    claim: ClaimText = ""
+    speaker: Name = None
+    verdict: Annotated[Label, _AnyCase] = "UNVERIFIED"
+    fact: FactText = ""
+    evidence: str | None = None
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return self.model_dump(exclude_unset=True, exclude={"by", "revision"})
+
+
+class Typed(Body):
+    text: ClaimText
+    speaker: Name = None
+    prepared: bool = False
+
+
+class Speaker(Body):
+    speaker: Name
+
+
+class Listening(Body):
+    paused: bool | None = None
+    speaker: Name = None
+
+
+class Switch(Body):
+    on: bool
+
+
+class Selection(Body):
+    check: str
+    revision: int
+
+
+class Playhead(Body):
+    source: str | None = None
+    position_s: float | None = Field(default=None, ge=0)
+    playing: bool = False
+
+
+class NewShow(Body):
+    input: str | list[str] | None = None
+    context: Context | None = None
+    mode: Literal["live", "advance"] = "live"
+
+
+class ShowEdit(Body):
+    context: Context
+
+
+class Script(Body):
+    text: str = ""
+    input: str | None = None
+    context: Context | None = None
+
+
+B = TypeVar("B", bound=BaseModel)
+
+
+def body(model: type[B]) -> B:
+    """The request's JSON, whatever its content type says. No body is an empty object."""
+    data = request.get_data()
+    try:
+        parsed = json.loads(data) if data.strip() else {}
+    except (ValueError, RecursionError):
+        raise RedPenError("The request's body is not JSON.", "Send a JSON object in UTF-8.") from None
+    return validated(model, parsed, "The request")

@@ -1,0 +1,68 @@
+"""Routes that feed the running show's pipeline: typed claims, rechecks, and control of the listening."""
+
+from flask import Blueprint, Response, request, send_file
+
+from redpen_obs.config.problems import validated
+from redpen_obs.config.show import claims_in
+from redpen_obs.daemon import Daemon
+from redpen_obs.desk import commands
+from redpen_obs.errors import NotFound
+from redpen_obs.journal.check import Origin
+from redpen_obs.journal.document import Json
+from redpen_obs.records import Context
+from redpen_obs.text.decode import decode
+from redpen_obs.web import bodies
+from redpen_obs.web.bodies import body
+from redpen_obs.web.desk import order, shown
+
+
+def routes(daemon: Daemon) -> Blueprint:
+    api = Blueprint("checking", __name__, url_prefix="/api")
+
+    @api.post("/checks")
+    def typed() -> Json:
+        given = body(bodies.Typed)
+        origin: Origin = "prepared" if given.prepared else "typed"
+        return {"id": daemon.production.checker.type(given.text, given.speaker, origin)}
+
+    @api.post("/sentences/<sentence_id>/check")
+    def picked(sentence_id: str) -> Json:
+        return {"id": daemon.production.checker.pick(sentence_id)}
+
+    @api.post("/checks/<check_id>/recheck")
+    def recheck(check_id: str) -> Json:
+        given = order(check_id, body(bodies.Decision))
+        daemon.decide(lambda state: commands.recheck(state, given))
+        return shown(daemon.show, check_id)
+
+    @api.post("/prepared")
+    def prepare() -> Json:
+        """The body is the file itself, a CSV or one claim a line, as it was saved."""
+        claims = claims_in(decode(request.get_data(), "The list of claims"))
+        with daemon.show.reading() as state:
+            context = dict(state.context) | {
+                "prepared": tuple(dict.fromkeys((*state.context.prepared, *claims)))
+            }
+        daemon.production.edit(validated(Context, context, "The list of claims"))
+        return {"claims": len(claims)}
+
+    @api.post("/listening")
+    def listening() -> Json:
+        given, production = body(bodies.Listening), daemon.production
+        if given.paused is not None:
+            production.set_paused(given.paused)
+        if "speaker" in given.model_fields_set:
+            production.set_speaker(given.speaker)
+        return {"paused": production.paused, "speaker": production.speaker}
+
+    @api.get("/media")
+    def media() -> Response:
+        if not (file := daemon.production.source.file):
+            raise NotFound("This show's input is not a media file.")
+        return send_file(file)
+
+    @api.get("/obs/<any(audio, media):kind>")
+    def obs_inputs(kind: str) -> Json:
+        return {"inputs": daemon.link.audio_inputs() if kind == "audio" else daemon.link.media_inputs()}
+
+    return api

@@ -1,0 +1,157 @@
+"""Routes for the producer's decisions on the current show."""
+
+from collections.abc import Callable
+from typing import Any
+
+from flask import Blueprint, request
+
+from redpen_obs import graphics
+from redpen_obs.desk import commands, remote
+from redpen_obs.desk.commands import Order
+from redpen_obs.desk.remote import Preview
+from redpen_obs.journal.document import Json, check_document
+from redpen_obs.journal.events import Event
+from redpen_obs.journal.state import State
+from redpen_obs.show import Show
+from redpen_obs.studio import Studio
+from redpen_obs.web import bodies
+from redpen_obs.web.bodies import body
+
+DECISIONS: dict[str, Callable[[State, Order], list[Event]]] = {
+    "approve": commands.approve,
+    "reject": commands.reject,
+    "restore": commands.restore,
+    "withdraw": commands.withdraw,
+    "retract": commands.retract,
+}
+ANY_DECISION = f"<any({', '.join(DECISIONS)}):action>"
+
+
+def order(check_id: str, decision: bodies.Decision) -> Order:
+    return Order(check_id, decision.actor, decision.revision)
+
+
+def shown(show: Show, check_id: str) -> Json:
+    with show.reading() as state:
+        return check_document(state.check(check_id))
+
+
+def routes(studio: Studio) -> Blueprint:
+    api = Blueprint("desk", __name__, url_prefix="/api")
+
+    def air(command: Callable[..., list[Event]], order: Order) -> None:
+        studio.show.decide(lambda state: command(state, order, studio.settings.desk, studio.link.visible()))
+
+    def summary() -> Json:
+        """Small enough for the face of a button."""
+        with studio.show.reading() as state:
+            preview = studio.preview if studio.preview and studio.preview.show == state.id else None
+            selected = check_document(state.checks[preview.check]) if preview else None
+            fields = ("id", "revision", "status", "verdict", "claim", "speaker", "fact", "flags", "pending")
+            return {
+                "on_air": state.on_air and state.on_air.card.model_dump(),
+                "selected": selected and {key: selected[key] for key in fields},
+                "incoming": len(remote.undecided(state)),
+                "queued": len(state.queue),
+                "held": state.held,
+                "automatic": state.auto,
+            }
+
+    @api.get("/checks/<check_id>")
+    def get_check(check_id: str) -> Json:
+        with studio.show.reading() as state:
+            check = state.check(check_id)
+            document, card = check_document(check), check.card
+        return {**document, "fits": not card or graphics.fits(card, studio.settings.graphics)}
+
+    @api.post(f"/checks/<check_id>/{ANY_DECISION}")
+    def decide(check_id: str, action: str) -> Json:
+        given = order(check_id, body(bodies.Decision))
+        studio.show.decide(lambda state: DECISIONS[action](state, given))
+        return shown(studio.show, check_id)
+
+    @api.post("/checks/<check_id>/<any(take, correct):action>")
+    def take(check_id: str, action: str) -> Json:
+        air(commands.take if action == "take" else commands.correct, order(check_id, body(bodies.Decision)))
+        return shown(studio.show, check_id)
+
+    @api.post("/checks/<check_id>/move")
+    def move(check_id: str) -> Json:
+        given = body(bodies.Move)
+        studio.show.decide(lambda state: commands.move(state, order(check_id, given), given.position))
+        return shown(studio.show, check_id)
+
+    @api.patch("/checks/<check_id>")
+    def edit(check_id: str) -> Json:
+        given = body(bodies.Edit)
+        studio.decide(lambda state: commands.edit(state, order(check_id, given), given.changes))
+        return shown(studio.show, check_id)
+
+    @api.patch("/sentences/<sentence_id>")
+    def correct_speaker(sentence_id: str) -> Json:
+        given = body(bodies.Speaker)
+        studio.show.decide(lambda state: commands.set_speaker(state, sentence_id, given.speaker, given.actor))
+        return {"id": sentence_id, "speaker": given.speaker}
+
+    @api.post("/air/<any(clear, panic):action>")
+    def blank(action: str) -> Json:
+        """Reads no body: nothing that a client gets wrong may keep a card on air."""
+        (studio.clear if action == "clear" else studio.panic)("producer")
+        return summary()
+
+    @api.post("/air/<any(hold, resume, veto):action>")
+    def steer(action: str) -> Json:
+        by = body(bodies.Body).actor
+        if action == "resume":
+            studio.show.decide(lambda state: commands.resume(state, by))
+        else:
+            studio.show.note(lambda state: (commands.hold if action == "hold" else commands.veto)(state, by))
+        return summary()
+
+    @api.post("/air/<any(automatic, scoreboard):action>")
+    def switch(action: str) -> Json:
+        given = body(bodies.Switch)
+        command = commands.set_automatic if action == "automatic" else commands.set_scoreboard
+        record = studio.show.decide if given.on else studio.show.note
+        record(lambda state: command(state, given.on, given.actor))
+        return summary()
+
+    @api.post("/preview")
+    def preview() -> Json:
+        given = body(bodies.Selection)
+        with studio.show.reading() as state:
+            studio.preview = Preview(state.id, state.check(given.check).id, given.revision)
+        return summary()
+
+    @api.post("/playhead")
+    def playhead() -> dict[str, Any]:
+        given = body(bodies.Playhead)
+        if "source" in given.model_fields_set:
+            studio.follow(given.source)
+        if given.position_s is not None:
+            studio.report_player(given.position_s, given.playing)
+        return {"source": studio.following, "position_s": studio.playhead()}
+
+    @api.route(
+        "/remote/<any(next, previous, take, reject, clear, panic, status):action>", methods=["GET", "POST"]
+    )
+    def remote_control(action: str) -> Json:
+        if request.method == "HEAD":  # A link checker's, not a person's.
+            return summary()
+        if action in ("clear", "panic"):
+            (studio.clear if action == "clear" else studio.panic)("remote")
+        elif action in ("next", "previous"):
+            with studio.show.reading() as state:
+                studio.preview = remote.step(state, studio.preview, 1 if action == "next" else -1)
+                studio.remote_steps += 1
+        elif action != "status":
+            with studio.show.reading() as state:
+                seen = remote.selected(state, studio.preview)
+                given = Order(seen.check, "remote", seen.revision)
+                if action == "take":
+                    air(commands.take, given)
+                else:
+                    studio.show.decide(lambda state: commands.reject(state, given))
+        return summary()
+
+    return api

@@ -1,0 +1,71 @@
+"""The state document, and the sockets that keep the panel and the raw feed up to date."""
+
+import dataclasses
+import json
+import time
+
+from flask import Flask, request
+from flask_sock import Sock
+from simple_websocket import Server
+
+from redpen_obs.journal.document import Json, document
+from redpen_obs.journal.events import Event
+from redpen_obs.studio import Studio
+
+HEALTH_S = 0.25
+"""The longest silence on the panel's socket: the level meter's pace, and the sign of life."""
+BURST_S = 0.02
+"""Changes this close together share a message."""
+
+
+def register(app: Flask, sock: Sock, studio: Studio) -> None:
+    @app.get("/api/state")
+    def state() -> Json:
+        with studio.show.reading() as state:
+            found = document(state, request.args.get("since", 0, int))
+        return {**found, "health": studio.health()}
+
+    def panel(client: Server) -> None:
+        """The whole show first (`whole`), then whatever changed."""
+        shown, since, seen = None, 0, 0
+        while True:
+            show = studio.show
+            if show is not shown:
+                shown, since, seen = show, 0, 0
+            seen, _ = show.revision.wait(seen, HEALTH_S)
+            with show.reading() as state:
+                changes = document(state, since, brief=True)
+            client.send(json.dumps({**changes, "whole": not since, "health": studio.health()}))
+            since = changes["revision"]
+            _pause(client)
+
+    def raw(client: Server) -> None:
+        shown, since, seen = None, 0, 0
+        while True:
+            show = studio.show
+            if show is not shown:
+                shown, since, seen = show, 0, 0
+            seen, _ = show.revision.wait(seen, 1)
+            events = show.events(since)
+            client.send(
+                json.dumps({"show": show.id, "replay": studio.replay, "events": list(map(_plain, events))})
+            )
+            since = events[-1].seq if events else since
+            _pause(client)
+
+    sock.route("/api/socket")(panel)
+    sock.route("/api/raw")(raw)
+
+
+def _pause(client: Server) -> None:
+    """Also drops whatever the client sends, which would otherwise pile up."""
+    time.sleep(BURST_S)
+    while client.receive(0) is not None:
+        pass
+
+
+def _plain(event: Event) -> Json:
+    found = {field.name: getattr(event, field.name) for field in dataclasses.fields(event)}
+    if evidence := event.kind == "verdict" and event.data["evidence"]:
+        found["data"] = {**event.data, "evidence": [{"id": e["id"], "title": e["title"]} for e in evidence]}
+    return found

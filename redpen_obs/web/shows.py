@@ -1,0 +1,133 @@
+"""Routes for whole shows: starting and ending them, scripts, and past ones."""
+
+import dataclasses
+import secrets
+import shutil
+from pathlib import PureWindowsPath
+
+from flask import Blueprint, Response, request, send_file
+
+from redpen_obs import paths
+from redpen_obs.daemon import Daemon
+from redpen_obs.desk import commands, prepared
+from redpen_obs.errors import Conflict, NotFound, RedPenError
+from redpen_obs.journal import shows
+from redpen_obs.journal.document import Json, check_document, coverage, document
+from redpen_obs.listen import transcripts
+from redpen_obs.pipeline import source as sources
+from redpen_obs.web import bodies
+from redpen_obs.web.bodies import body
+from redpen_obs.web.desk import ANY_DECISION, DECISIONS, order, shown
+
+
+def routes(daemon: Daemon) -> Blueprint:
+    api = Blueprint("shows", __name__, url_prefix="/api")
+
+    @api.get("/shows")
+    def listing() -> Json:
+        summaries = [dataclasses.asdict(shows.summary(id)) for id in reversed(shows.ids())]
+        return {"current": daemon.show.id, "shows": summaries}
+
+    @api.post("/shows")
+    def start() -> Json:
+        given = body(bodies.NewShow)
+        inputs = [given.input] if isinstance(given.input, str) else given.input or []
+        chosen = [name for name in inputs if name.strip()] or daemon.settings.listen.inputs
+        return {"id": daemon.start_show(chosen, given.context, ahead=given.mode == "advance")}
+
+    @api.post("/scripts")
+    def script() -> Json:
+        given = body(bodies.Script)
+        if given.input:
+            source = sources.recorded(given.input, daemon.settings.listen.language)
+        else:
+            source = sources.text_source(transcripts.parse(given.text, "The script"), "Script")
+        return {"id": daemon.check_script(source, given.context)}
+
+    @api.post("/uploads")
+    def upload() -> Json:
+        """A browser cannot name a file's path, so it sends the file, which then serves as an `input`."""
+        request.max_content_length = bodies.UPLOAD_LIMIT_BYTES
+        name = "".join(
+            c if c.isalnum() or c in " ._-" else "_"
+            for c in PureWindowsPath(request.args.get("name", "")).name
+        )
+        stream, path = (
+            request.stream,
+            shows.uploads() / secrets.token_hex(4) / (name.strip(" .")[-80:] or "upload"),
+        )
+        if (request.content_length or 0) + 500_000_000 > shutil.disk_usage(paths.home()).free:
+            raise RedPenError("There is no room on the disk for this file.", "Give its path instead.")
+        with paths.replacing(path) as scratch, scratch.open("wb") as file:
+            shutil.copyfileobj(stream, file)
+        return {"input": str(path)}
+
+    @api.get("/shows/<show_id>")
+    def state(show_id: str) -> Json:
+        production = daemon.running(show_id)
+        progress = production.progress if production else None
+        with daemon.reading(show_id) as state:
+            found = document(state, request.args.get("since", 0, int), brief="brief" in request.args)
+            return {**found, "coverage": coverage(state), "progress": progress}
+
+    @api.patch("/shows/<show_id>")
+    def edit_show(show_id: str) -> Json:
+        if show_id != daemon.show.id:
+            raise Conflict(f"The show {shows.resolve(show_id)} is not the current one.")
+        daemon.production.edit(body(bodies.ShowEdit).context)
+        return {"id": show_id}
+
+    @api.post("/shows/<show_id>/end")
+    def end(show_id: str) -> Json:
+        """Also cancels a script. Ending a show that has ended does nothing."""
+        if show_id == daemon.show.id:
+            daemon.end_show()
+        elif production := daemon.running(show_id):
+            production.end()
+        return {"id": shows.resolve(show_id)}
+
+    @api.delete("/shows/<show_id>")
+    def delete(show_id: str) -> Json:
+        if daemon.running(show_id):
+            raise Conflict("This show is the current one.", "Start another show first.")
+        shows.delete(resolved := shows.resolve(show_id))
+        return {"id": resolved}
+
+    @api.get("/shows/<show_id>/checks/<check_id>")
+    def get_check(show_id: str, check_id: str) -> Json:
+        with daemon.reading(show_id) as state:
+            return check_document(state.check(check_id))
+
+    @api.post(f"/shows/<show_id>/checks/<check_id>/{ANY_DECISION}")
+    def decide(show_id: str, check_id: str, action: str) -> Json:
+        given = order(check_id, body(bodies.Decision))
+        with daemon.writing(show_id) as show:
+            show.decide(lambda state: DECISIONS[action](state, given))
+            return shown(show, check_id)
+
+    @api.patch("/shows/<show_id>/checks/<check_id>")
+    def edit(show_id: str, check_id: str) -> Json:
+        given = body(bodies.Edit)
+        with daemon.writing(show_id) as show:
+            daemon.decide(lambda state: commands.edit(state, order(check_id, given), given.changes), show)
+            return shown(show, check_id)
+
+    @api.post("/shows/<show_id>/checks/<check_id>/prepare")
+    def prepare(show_id: str, check_id: str) -> Json:
+        with daemon.reading(show_id) as state:
+            check = dataclasses.replace(state.check(check_id))
+        adopted = daemon.show.decide(lambda state: prepared.adopt(state, check))[0].check or ""
+        if check.pending:
+            daemon.production.checker.investigate(adopted)
+        return {"id": adopted}
+
+    @api.get("/shows/<show_id>/checks/<check_id>/audio")
+    def audio(show_id: str, check_id: str) -> Response:
+        path = shows.clip(shows.resolve(show_id), check_id)
+        if not check_id.isalnum() or not path.is_file():
+            raise NotFound(
+                "There is no audio of this claim.", "It was not heard, or its audio is no longer kept."
+            )
+        return send_file(path, mimetype="audio/wav")
+
+    return api
