@@ -42,8 +42,8 @@ def convert(
 
 
 def _vocabulary(tokenizer: Path, size: int) -> list[str]:
-    ids = Tokenizer.from_file(str(tokenizer)).get_vocab()
-    tokens = sorted(ids, key=ids.get)[:size]
+    ids: dict[str, int] = Tokenizer.from_file(str(tokenizer)).get_vocab()
+    tokens = sorted(ids, key=ids.__getitem__)[:size]
     return tokens + [f"<|{step * 0.02:.2f}|>" for step in range(size - len(tokens))]
 
 

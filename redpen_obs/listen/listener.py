@@ -1,0 +1,272 @@
+"""Listens to a file, a stream or several devices, and gives out sentences."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from redpen_obs.config.listen import ListenSettings
+from redpen_obs.errors import RedPenError
+from redpen_obs.listen.inputs import feeds
+from redpen_obs.listen.rehearing import Rehearing, rehear
+from redpen_obs.listen.speakers import repeats
+from redpen_obs.listen.tape import Sound, wav
+from redpen_obs.listen.track import Track
+from redpen_obs.models import whisper
+from redpen_obs.records import Context, Mixer, Sentence, Status, Trace, no_trace
+from redpen_obs.text import quantities
+
+if TYPE_CHECKING:
+    from redpen_obs.listen.recognizer import Recognizer
+
+__all__ = ["Listener", "Rehearing"]
+
+log = logging.getLogger(__name__)
+
+LAG_WARNING_S = 4
+LONGEST_CLIP_S = 60
+VOCABULARY_CHARACTERS = 400
+_GIVE_WAY_S = 2
+_WORST_FIRST = ("fault", "warn", "off", "ok")
+
+
+@dataclass(frozen=True)
+class _Said:
+    sentence: Sentence
+    track: Track
+    shift_s: float
+    """The sentence's times less the tape's."""
+
+
+class Listener:
+    """Raises RedPenError at once for an input that cannot work. `on_sentence` runs on the hearing thread.
+
+    `origin` is the zero of a live input's times, on `time.monotonic`. A recording's sentences carry media
+    time. Unpaced, a recording is heard as fast as `on_sentence` returns, and nothing is skipped.
+    """
+
+    def __init__(
+        self,
+        inputs: Sequence[str],
+        settings: ListenSettings,
+        context: Context,
+        *,
+        on_sentence: Callable[[Sentence], None],
+        trace: Trace = no_trace,
+        mixer: Mixer | None = None,
+        origin: float,
+        paced: bool = True,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        whisper.check(settings.whisper)
+        self.context = context
+        self.paused = False
+        self.speaker: str | None = None
+        """Who the producer says is speaking. It overrides the meters."""
+        self.finished = threading.Event()
+        self.error: RedPenError | None = None
+        self._settings, self._on_sentence, self._trace, self._origin = settings, on_sentence, trace, origin
+        self._stop, self._sound, self._idle = threading.Event(), threading.Event(), threading.Event()
+        self._tracks = [
+            Track(
+                feed,
+                settings,
+                mixer,
+                paced=paced,
+                paused=lambda: self.paused,
+                on_sound=self._sound.set,
+                stop=self._stop,
+                trace=trace,
+            )
+            for feed in feeds(inputs, headers or {}, paced=paced)
+        ]
+        self._said: deque[_Said] = deque(maxlen=500)
+        self._recognizer: Recognizer | None = None
+        self._processor = ""
+        self._trouble: tuple[float, Status] | None = None
+        self._rehearing = threading.Lock()
+        self._thread = threading.Thread(target=self._run, name="hearing", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stop.set()
+        self._sound.set()
+        if self._thread.is_alive() and threading.current_thread() is not self._thread:
+            self._thread.join(0.9)
+
+    @property
+    def origin(self) -> float:
+        """The zero of the sentences' times, on `time.monotonic`. For a recording, when playback began."""
+        channel = self._tracks[0].channel
+        return channel.zero if channel.began and not channel.feed.live else self._origin
+
+    @property
+    def level(self) -> float:
+        return max(track.channel.level for track in self._tracks)
+
+    @property
+    def lag_s(self) -> float:
+        return max(track.channel.lag_s for track in self._tracks) if self._recognizer else 0.0
+
+    @property
+    def progress(self) -> float | None:
+        """The share of a recording that has been heard."""
+        channel = self._tracks[0].channel
+        if not channel.feed.duration_s:
+            return None
+        return 1.0 if self.finished.is_set() else min(channel.heard_to / channel.feed.duration_s, 1.0)
+
+    def status(self) -> dict[str, Status]:
+        lights = [track.status(self._tracks) for track in self._tracks]
+        worst = min(lights, key=lambda light: _WORST_FIRST.index(light.state))
+        if worst.state in ("off", "ok"):
+            state = "ok" if any(light.state == "ok" for light in lights) else "off"
+            worst = worst.but(state=state, detail=" ".join(dict.fromkeys(light.detail for light in lights)))
+        return {"audio": worst, "hearing": self._hearing_status()}
+
+    def clip(self, start: float, end: float) -> bytes | None:
+        """A WAV of that span, if it is among the last five minutes."""
+        sound = self._recall(start, min(end, start + LONGEST_CLIP_S), margin_s=0.3)
+        return None if sound is None else wav(sound)
+
+    def rehear(self, start: float, end: float, text: str) -> Rehearing:
+        """Hears the numbers in `text`, said in that span, a second time. Blocks for a second or so."""
+        sound = self._recall(start, min(end, start + LONGEST_CLIP_S), margin_s=0.2)
+        if sound is None or not self._recognizer or not quantities.numbers(text):
+            return Rehearing()
+        with self._rehearing:
+            self._idle.wait(_GIVE_WAY_S)
+            return rehear(self._recognizer, sound, text, self._vocabulary())
+
+    def _recall(self, start: float, end: float, margin_s: float) -> Sound | None:
+        def fit(said: _Said) -> float:
+            return abs(said.sentence.start - start) + abs(said.sentence.end - end)
+
+        said = min(self._said.copy(), key=fit, default=None)
+        if said is None or end <= start:
+            return None
+        sound = said.track.channel.tape.read(start - said.shift_s - margin_s, end - said.shift_s + margin_s)
+        return sound if sound.any() else None
+
+    def _hearing_status(self) -> Status:
+        if self.error and not self._recognizer:
+            return Status(state="fault", detail=self.error.cause, remedy=self.error.remedy)
+        if not self._recognizer:
+            return Status(state="warn", detail=f"Loading Whisper {self._settings.whisper}.")
+        if self._trouble and time.monotonic() < self._trouble[0]:
+            return self._trouble[1]
+        if (lag_s := self.lag_s) > LAG_WARNING_S:
+            return _behind(f"Hearing is {lag_s:.0f} s behind.")
+        language = "detecting the language" if self._recognizer.detecting else self._recognizer.language
+        return Status(
+            state="ok", detail=f"Whisper {self._settings.whisper} ({language}) on {self._processor}."
+        )
+
+    def _run(self) -> None:
+        try:
+            for track in self._tracks:
+                if track.gate:  # A device shows its level while Whisper loads, and loses no word.
+                    track.start()
+            self._load()
+            for track in self._tracks:
+                if not track.gate:
+                    track.start()
+            self._hear()
+            self.error = self._tracks[0].channel.fault if not self._stop.is_set() else None
+        except RedPenError as error:
+            self.error = error
+        except Exception as error:
+            log.exception("Whisper did not load")
+            remedy = "Check the free memory and the model's files, or choose a smaller model."
+            self.error = RedPenError(f"Whisper {self._settings.whisper} did not load ({error}).", remedy)
+        finally:
+            self._stop.set()
+            self._idle.set()
+            self.finished.set()
+
+    def _load(self) -> None:
+        from redpen_obs.listen import gpu
+        from redpen_obs.listen.ear import Ear
+        from redpen_obs.listen.recognizer import Recognizer
+
+        settings = self._settings
+        folder = whisper.prepare(settings.whisper)
+        device, reason = gpu.choose(folder) if settings.processor == "auto" else ("cpu", "as set")
+        self._processor = "the NVIDIA card" if device == "cuda" else f"the CPU: {reason}"
+        recognizer = Recognizer(folder, device=device, threads=settings.threads, language=settings.language)
+        for track in self._tracks:
+            track.ear = Ear(
+                track.channel.tape,
+                recognizer,
+                vocabulary=self._vocabulary,
+                wanted=partial(track.wanted, self._tracks),
+                on_sentence=partial(self._say, track),
+            )
+        self._recognizer = recognizer
+
+    def _hear(self) -> None:
+        while not self._stop.is_set():
+            self._sound.clear()
+            ended = all(track.channel.ended for track in self._tracks)
+            self._idle.clear()
+            if sum(self._step(track) for track in self._tracks):
+                continue
+            if ended:
+                return
+            self._idle.set()
+            self._sound.wait(1)
+
+    def _step(self, track: Track) -> bool:
+        try:
+            if track.channel.lag_s > self._settings.max_lag_s:
+                start, end = (at + self._shift_s(track) for at in track.skip_to_live())
+                self._trace("gap", input=track.channel.feed.name, start=round(start, 2), end=round(end, 2))
+                self._warn(_behind(f"Hearing fell behind and skipped {end - start:.0f} s."))
+            return track.step()
+        except Exception as error:
+            log.exception("Hearing failed")
+            self._trace("gap", input=track.channel.feed.name, cause=type(error).__name__)
+            self._warn(
+                Status(state="fault", detail=f"Some speech was lost ({error}).", remedy="See the log.")
+            )
+            track.skip_to(track.ear.position + 0.5)
+            return True
+
+    def _warn(self, status: Status) -> None:
+        self._trouble = (time.monotonic() + 30, status)
+
+    def _shift_s(self, track: Track) -> float:
+        return track.channel.zero - self._origin if track.channel.feed.live else 0.0
+
+    def _say(self, track: Track, text: str, start: float, end: float) -> None:
+        shift_s = self._shift_s(track)
+        sentence = Sentence(
+            text=text,
+            start=round(max(start + shift_s, 0), 2),
+            end=round(max(end + shift_s, 0), 2),
+            speaker=self.speaker or track.speaker(self.context, start, end),
+        )
+        others = (said.sentence for said in list(self._said)[-10:] if said.track is not track)
+        if not self._stop.is_set() and not any(repeats(sentence, other) for other in others):
+            self._said.append(_Said(sentence, track, shift_s))
+            self._on_sentence(sentence)
+
+    def _vocabulary(self) -> str:
+        """The show's names and terms as a prompt, which costs time by its length. People come first."""
+        people = self.context.people
+        words = [*(p.name for p in people), *self.context.terms, *(a for p in people for a in p.aliases)]
+        listed = ", ".join(dict.fromkeys(" ".join(word.split()) for word in words if word.strip()))
+        if len(listed) > VOCABULARY_CHARACTERS:
+            listed = listed[:VOCABULARY_CHARACTERS].rpartition(",")[0]
+        return f"{listed}." if listed else ""
+
+
+def _behind(detail: str) -> Status:
+    remedy = "Close other programs, or choose a smaller Whisper model or more threads."
+    return Status(state="warn", detail=detail, remedy=remedy)

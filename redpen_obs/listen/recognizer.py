@@ -1,0 +1,181 @@
+"""Whisper, called on a few seconds at a time.
+
+Its encoder is given the speech and a little silence instead of the 30 seconds it was trained on, which is
+many times cheaper. When that makes it repeat itself, it gets a longer window.
+"""
+
+import math
+import re
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from faster_whisper import WhisperModel
+from faster_whisper.tokenizer import Tokenizer
+from faster_whisper.transcribe import get_suppressed_tokens
+
+from redpen_obs.errors import RedPenError
+from redpen_obs.listen.tape import RATE, Sound
+
+FULL_WINDOW_S = 30
+MIN_WINDOW_S = 6
+PADDING_S = 1.5
+RETRY_WINDOW_S = 15
+BEAMS = 3
+TOKENS_PER_S = 9
+NO_SPEECH = 0.6
+_ALIGNMENT_STEP_S = 0.02
+_PUNCTUATION = string.punctuation + "…“”‘’。，、！？"
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    """With the space before it and the punctuation after it."""
+    start: float
+    end: float
+    chance: float
+    """The probability of its least likely token, punctuation aside."""
+    stop_chance: float = 0.0
+    """The probability of the punctuation after it."""
+
+
+def text_of(words: Sequence[Word]) -> str:
+    return "".join(word.text for word in words).strip()
+
+
+class Recognizer:
+    """With two threads or more, two calls can run at once, so that a second hearing delays nothing."""
+
+    def __init__(self, folder: Path, *, device: str, threads: int, language: str) -> None:
+        workers = min(threads, 2)
+        self._whisper = WhisperModel(
+            str(folder),
+            device=device,
+            compute_type="int8" if device == "cpu" else "auto",
+            cpu_threads=threads // workers,
+            num_workers=workers,
+        )
+        self._model = self._whisper.model
+        if not self._model.is_multilingual and language not in ("en", "auto"):
+            raise RedPenError(
+                f"This Whisper model knows only English, but the language is set to {language!r}.",
+                "Choose a model without .en in its name.",
+            )
+        self._votes: dict[str, float] = {}
+        self.detecting = language == "auto" and self._model.is_multilingual
+        self._use("en" if language == "auto" else language)
+
+    def _use(self, language: str) -> None:
+        self.language = language
+        self._tokens = Tokenizer(
+            self._whisper.hf_tokenizer, self._model.is_multilingual, "transcribe", language
+        )
+        self._suppressed = list(get_suppressed_tokens(self._tokens, [-1]))
+
+    def hear(self, sound: Sound, at: float, *, prompt: str = "", prefix: str = "") -> list[Word]:
+        """The words in `sound`, which begins at the time `at`, after those that `prefix` already gives.
+
+        The first word may be only the punctuation that follows the prefix. Noise and loops give no words.
+        """
+        if self.detecting:
+            self._detect(sound)
+        seconds = len(sound) / RATE
+        known = self._tokens.encode(prefix)
+        short_s = max(MIN_WINDOW_S, math.ceil(seconds + PADDING_S))
+        for window_s, hint in (
+            (short_s, prompt),
+            (max(RETRY_WINDOW_S, short_s + 4), ""),
+            (FULL_WINDOW_S, ""),
+        ):
+            encoded = self._encode(sound, window_s)
+            limit = len(known) + self._token_limit(seconds)
+            result = self._generate(encoded, hint, known, limit, beam_size=BEAMS)
+            tokens = result.sequences_ids[0]
+            if len(tokens) < limit and not loops(self._tokens.decode(tokens)):
+                words = self._align(encoded, tokens, len(known), at, seconds)
+                return [] if _is_noise(words, result.no_speech_prob) else words
+        return []
+
+    def readings(self, sound: Sound, window_s: int, prompt: str) -> list[tuple[str, float]]:
+        """The likeliest transcriptions by a wide search, the best first, each with its log probability."""
+        limit = self._token_limit(len(sound) / RATE)
+        result = self._generate(
+            self._encode(sound, window_s), prompt, [], limit, beam_size=5, num_hypotheses=5, length_penalty=0
+        )
+        texts = (self._tokens.decode(tokens).strip() for tokens in result.sequences_ids)
+        return [(text, score) for text, score in zip(texts, result.scores, strict=True) if not loops(text)]
+
+    def _token_limit(self, seconds: float) -> int:
+        """More than anybody can say in the time. Other languages take more tokens a word."""
+        return min(8 + round(seconds * TOKENS_PER_S * (1 if self.language == "en" else 2.5)), 200)
+
+    def _detect(self, sound: Sound) -> None:
+        """Each stretch of speech votes, by its length. A language is kept once it is well ahead."""
+        token, chance = self._model.detect_language(self._encode(sound, FULL_WINDOW_S))[0][0]
+        language = token.strip("<|>")
+        self._votes[language] = self._votes.get(language, 0) + chance * len(sound) / RATE
+        self._use(max(self._votes, key=self._votes.__getitem__))
+        self.detecting = self._votes[self.language] < 5
+
+    def _encode(self, sound: Sound, window_s: int) -> Any:
+        window = np.zeros(min(window_s, FULL_WINDOW_S) * RATE, np.float32)
+        window[: len(sound)] = sound[: len(window)]
+        return self._whisper.encode(self._whisper.feature_extractor(window, padding=0))
+
+    def _generate(self, encoded: Any, prompt: str, known: list[int], limit: int, **search: float) -> Any:
+        tokens = self._tokens
+        earlier = [tokens.sot_prev, *tokens.encode(f" {prompt}")[-200:]] if prompt else []
+        return self._model.generate(
+            encoded,
+            [[*earlier, *tokens.sot_sequence, tokens.no_timestamps, *known]],
+            max_length=limit + max(limit, len(earlier) + len(tokens.sot_sequence)),
+            suppress_tokens=self._suppressed,
+            return_scores=True,
+            return_no_speech_prob=True,
+            **search,
+        )[0]
+
+    def _align(self, encoded: Any, tokens: list[int], known: int, at: float, seconds: float) -> list[Word]:
+        """Times the words after the first `known` tokens, by where the decoder's attention rests."""
+        tokens = [token for token in tokens if token < self._tokens.eot]
+        if len(tokens) <= known:
+            return []
+        aligned = self._model.align(
+            encoded, self._tokens.sot_sequence, [tokens], max(int(seconds * 100), 20)
+        )[0]
+        path = np.array(aligned.alignments)
+        firsts = np.searchsorted(path[:, 0], np.arange(len(tokens) + 1)).clip(max=len(path) - 1)
+        times = (at + path[firsts, 1] * _ALIGNMENT_STEP_S).tolist()
+        words: list[Word] = []
+        first = known
+        for text, group in zip(*self._tokens.split_to_word_tokens(tokens[known:]), strict=True):
+            last = first + len(group)
+            _append(words, Word(text, times[first], times[last], min(aligned.text_token_probs[first:last])))
+            first = last
+        return words
+
+
+def _append(words: list[Word], piece: Word) -> None:
+    """Joins Whisper's pieces, such as "3", ".5" and "%", into words."""
+    word = words[-1] if words else None
+    if word and not piece.text.strip(_PUNCTUATION):
+        words[-1] = Word(word.text + piece.text, word.start, word.end, word.chance, piece.chance)
+    elif word and piece.text[0] != " " and piece.text[0].isascii() and word.text[-1].isascii():
+        words[-1] = Word(word.text + piece.text, word.start, piece.end, min(word.chance, piece.chance))
+    else:
+        words.append(piece)
+
+
+def _is_noise(words: Sequence[Word], no_speech: float) -> bool:
+    surprise = -sum(math.log(max(word.chance, 1e-6)) for word in words) / max(len(words), 1)
+    return no_speech > NO_SPEECH and surprise > 1
+
+
+def loops(text: str) -> bool:
+    """Whether the text repeats itself more than people do: a phrase thrice, or a long one twice."""
+    plain = " ".join(re.findall(r"\w+", text.lower())) + " "
+    return bool(re.search(r"(.{22,}?)\1|(.{9,}?)\2{2}|(\D{2,}?)\3{5}", plain))

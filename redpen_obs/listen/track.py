@@ -1,0 +1,120 @@
+"""One input as the listener sees it: its channel, its ear, and what OBS says about it."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from redpen_obs.config.listen import ListenSettings
+from redpen_obs.listen import speakers
+from redpen_obs.listen.channel import Channel, Feed
+from redpen_obs.listen.devices import Device
+from redpen_obs.listen.privacy import Gate
+from redpen_obs.listen.tape import loudness
+from redpen_obs.records import Context, Mixer, Status, Trace
+
+if TYPE_CHECKING:
+    from redpen_obs.listen.ear import Ear
+
+HURRY_S = 1.5
+_DEVICE_DELAY_S, _STREAM_DELAY_S = 1.5, 6.0
+"""The longest that sound may take to get here from OBS's mixer."""
+_ECHO_S = 0.3
+
+
+class Track:
+    """Times are the tape's."""
+
+    ear: "Ear"
+    """Set once Whisper has loaded."""
+
+    def __init__(
+        self,
+        feed: Feed,
+        settings: ListenSettings,
+        mixer: Mixer | None,
+        *,
+        paced: bool,
+        paused: Callable[[], bool],
+        on_sound: Callable[[], None],
+        stop: threading.Event,
+        trace: Trace,
+    ) -> None:
+        self._mixer, self._paused = mixer, paused
+        self.gate = Gate(feed.source, settings, mixer) if isinstance(feed, Device) else None
+        self.channel = Channel(
+            feed, paced=paced, closed=lambda: bool(self._closed()), on_sound=on_sound, stop=stop, trace=trace
+        )
+
+    def start(self) -> None:
+        threading.Thread(target=self.channel.run, name="capture", daemon=True).start()
+
+    def step(self) -> bool:
+        """Hears a little more, or returns False when there is no more."""
+        channel = self.channel
+        dry = channel.ended or channel.fault
+        moved = self.ear.step(hurry=channel.lag_s > HURRY_S)
+        channel.heard_to = self.ear.position
+        if dry and not moved:
+            self.ear.flush()
+        return moved
+
+    def skip_to_live(self) -> tuple[float, float]:
+        """Gives out what has been heard, and returns the span that is skipped."""
+        self.ear.flush()
+        span = self.ear.position, self.channel.tape.end
+        self.skip_to(span[1])
+        return span
+
+    def skip_to(self, position: float) -> None:
+        self.channel.heard_to = min(position, self.channel.tape.end)
+        self.ear.restart(self.channel.heard_to)
+
+    def wanted(self, tracks: Sequence["Track"], start: float, end: float) -> bool:
+        """Whether speech is worth Whisper's time: it is on air, and is not another device's bleeding in."""
+        if not self.gate:
+            return True
+        zero = self.channel.zero
+        if self.gate.off_air(zero + start, zero + end):
+            return False
+        own = loudness(self.channel.tape.read(start, end), speakers.METER_HZ)
+        for other in (track.channel for track in tracks if track is not self):
+            shift = zero - other.zero
+            theirs = loudness(
+                other.tape.read(start + shift - _ECHO_S, end + shift + _ECHO_S), speakers.METER_HZ
+            )
+            likeness, at = speakers.match(own, theirs)
+            if likeness > 0.8 and theirs[at : at + len(own)].mean() > 1.6 * own.mean():
+                return False
+        return True
+
+    def speaker(self, context: Context, start: float, end: float) -> str | None:
+        tied = speakers.person_on(context, self.gate.follows if self.gate else None)
+        if not (self._mixer and self.channel.feed.live and any(person.input for person in context.people)):
+            return tied
+        zero, start = self.channel.zero, start - speakers.MARGIN_S
+        delay_s = _DEVICE_DELAY_S if self.gate else _STREAM_DELAY_S
+        meters = self._mixer.levels(zero + start - delay_s, zero + end + 0.2)
+        metered = speakers.person_on(
+            context, speakers.leading_input(self.channel.tape.read(start, end), meters)
+        )
+        return None if tied and metered and tied != metered else tied or metered
+
+    def status(self, tracks: Sequence["Track"]) -> Status:
+        channel = self.channel
+        if fault := channel.fault:
+            return Status(state="fault", detail=fault.cause, remedy=fault.remedy)
+        if channel.ended:
+            return Status(state="off", detail=f"{channel.feed.name} has ended.")
+        if not channel.began:
+            return Status(state="warn", detail=f"Waiting for sound from {channel.feed.name}.")
+        return self._closed() or self._dead_air(tracks) or Status(state="ok", detail=f"{channel.feed.name}.")
+
+    def _closed(self) -> Status | None:
+        if self._paused():
+            return Status(state="off", detail="Listening is paused.")
+        return self.gate.closed() if self.gate else None
+
+    def _dead_air(self, tracks: Sequence["Track"]) -> Status | None:
+        if not self.gate:
+            return None
+        return self.gate.dead_air(self.channel.audible_at, max(track.channel.audible_at for track in tracks))

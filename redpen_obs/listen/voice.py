@@ -1,0 +1,39 @@
+"""Streaming voice detection, with the Silero model that faster-whisper carries."""
+
+import numpy as np
+from faster_whisper.vad import get_vad_model
+
+from redpen_obs.listen.tape import RATE, Sound
+
+FRAME = 512
+FRAME_S = FRAME / RATE
+_CONTEXT = 64
+_ONSET, _RELEASE = 0.5, 0.35
+
+
+class VoiceDetector:
+    def __init__(self) -> None:
+        self._session = get_vad_model().session
+        self._forget()
+
+    def _forget(self) -> None:
+        self._state = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
+        self._context = np.zeros(_CONTEXT, np.float32)
+        self._speaking = False
+
+    def __call__(self, sound: Sound) -> list[bool]:
+        """Whether somebody speaks in each frame of `sound`, which follows on from the last call's."""
+        if not sound.any():
+            self._forget()
+            return [False] * (len(sound) // FRAME)
+        joined = np.concatenate([self._context, sound])
+        frames = np.lib.stride_tricks.sliding_window_view(joined, FRAME + _CONTEXT)[::FRAME]
+        chances, self._state["h"], self._state["c"] = self._session.run(
+            None, {"input": frames.copy(), **self._state}
+        )
+        self._context = joined[-_CONTEXT:]
+        voiced = []
+        for chance in chances.ravel():
+            self._speaking = bool(chance >= (_RELEASE if self._speaking else _ONSET))
+            voiced.append(self._speaking)
+        return voiced
