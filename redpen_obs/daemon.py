@@ -57,7 +57,7 @@ class Daemon(Studio):
     def start_show(
         self, inputs: Sequence[str], context: Context | None = None, *, ahead: bool = False
     ) -> str:
-        """Ends the running show once the new input is known to work. Its unspoken prepared cards carry over."""
+        """Ends the running show once the new input is known to work. Unspoken prepared cards carry over."""
         source = sources.resolve(inputs, self.settings.listen.language)
         if ahead and not source.finite:
             raise RedPenError(
@@ -145,7 +145,7 @@ class Daemon(Studio):
                 show.close()
 
     def reconfigure(self) -> None:
-        """Reads the settings again. A change to `listen` applies from the next show, to `server` at a restart."""
+        """Reads the settings again. `listen` applies from the next show, and `server` at a restart."""
         with self._changing:
             before, self.settings = self.settings, self.source.load()
             if self.settings.obs != before.obs:
@@ -218,9 +218,9 @@ class Daemon(Studio):
     def _recorded(self, recording: Recording) -> None:
         show = self.show
         timed = recording.but(at=recording.at - show.origin)
-        if show.note(lambda state: [event("recording", recording=timed)] if state.ended is None else []):
-            if recording.state == "stopped":
-                self.sidecars.recording_stopped(show, recording.path)
+        kept = show.note(lambda state: [event("recording", recording=timed)] if state.ended is None else [])
+        if kept and recording.state == "stopped":
+            self.sidecars.recording_stopped(show, recording.path)
 
     def _tick(self) -> None:
         super()._tick()

@@ -31,7 +31,7 @@ class Production:
         open_show: Callable[[], Show],
         mixer: Mixer | None = None,
     ) -> None:
-        """Refuses an input that cannot be heard before it calls `open_show`, so that no show is left of it."""
+        """Refuses a bad input before it calls `open_show`, so that no empty show is left of it."""
         self.source, self._mode, self._services = source, mode, services
         self._stopped = threading.Event()
         self._timebox_s: float | None = None
@@ -43,26 +43,28 @@ class Production:
         self.finished = threading.Event()
         """The input has ended, and each of its checks has its final verdict."""
         self.error: RedPenError | None = None
-        self.listener = None
-        if source.audio is not None:
-            self.listener = Listener(
+
+        def listener(context: Context, origin: float) -> Listener | None:
+            if source.audio is None:
+                return None
+            return Listener(
                 source.audio,
                 settings.listen,
-                Context(),
+                context,
                 on_sentence=self._heard,
-                trace=lambda kind, /, check=None, **data: self.show.trace(kind, check, **data),
+                trace=self._trace,
                 mixer=None if source.finite else mixer,
-                origin=time.monotonic(),
+                origin=origin,
                 paced=mode == "live",
                 headers=source.headers,
             )
-        self.show = open_show()
+
+        listener(Context(), 0)  # A trial: making one opens nothing, but finds a missing file or device.
+        self.show: Show = open_show()
         self.checker = Checker(self.show, services, settings, live=mode == "live")
-        self.checker.listener = self.listener
+        self.checker.listener = self.listener = listener(self.checker.context(), self.show.origin)
         with self.show.reading() as state:
             self._heard_until = max((line.sentence.end for line in state.lines.values()), default=0.0)
-        if self.listener:
-            self.listener.context, self.listener.origin = self.checker.context(), self.show.origin
 
     def start(self, timebox_s: float | None = None) -> None:
         """Also starts again the checks that a restart interrupted."""
@@ -127,12 +129,16 @@ class Production:
         }
 
     def status(self) -> dict[str, Status]:
+        if self._stopped.is_set():
+            return {"audio": Status(state="off", detail="The show has ended.", remedy="Start a new show.")}
         if self.error:
             return {"audio": Status(state="fault", detail=self.error.cause, remedy=self.error.remedy)}
+        spotting = self.checker.scanner.status()
+        faults = {} if spotting.state == "ok" else {"spotting": spotting}
         if self.listener:
-            return self.listener.status()
+            return self.listener.status() | faults
         detail = "Reading a transcript." if self.source.transcript else "No input: typed claims only."
-        return {"audio": Status(state="off", detail=detail)}
+        return {"audio": Status(state="off", detail=detail)} | faults
 
     def end(self) -> None:
         """Stops listening and checking, and ends the show. It stays open."""
@@ -141,6 +147,9 @@ class Production:
         if self.listener:
             self.listener.stop()
         self.checker.stop()
+
+    def _trace(self, kind: str, /, check: str | None = None, **data: Any) -> None:
+        self.show.trace(kind, check, **data)
 
     def _run(self) -> None:
         try:

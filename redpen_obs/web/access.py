@@ -92,7 +92,7 @@ def protect(app: Flask, token: str, *, lan: bool) -> None:
             return response
         elif is_token(request.cookies.get(cookie)):
             return None
-        abort(401, "This needs Red Pen's token. Open the link that Red Pen printed when it started.")
+        return abort(401, "This needs Red Pen's token. Open the link that Red Pen printed when it started.")
 
     @app.after_request
     def harden(response: Response) -> Response:
