@@ -1,6 +1,9 @@
 """Settings for spotting and judging."""
 
+import re
 from typing import Literal
+
+from pydantic import Field, SecretStr, field_validator
 
 from redpen_obs.config.section import Section
 
@@ -12,5 +15,45 @@ class EngineSettings(Section):
     """The default, "auto", uses Gemma when it answers and passes its probe, else the built-in models."""
     url: str = "http://127.0.0.1:11434"
     """The address of the model server."""
-    model: str = "gemma4:e4b"
+    protocol: Literal["ollama", "openai"] = "ollama"
+    """What the server speaks: "openai" suits LM Studio, llama.cpp and vLLM."""
+    api_key: SecretStr = SecretStr("")
+    """The server's key, if it asks for one."""
+    model: str = Field(default="gemma4:e4b", min_length=1)
     """The chat model."""
+    spot_model: str = ""
+    """Another model for spotting. If both do not fit the video memory, they will swap and be slow."""
+    judge_model: str = ""
+    """Another model for judging."""
+    timeout_s: float = Field(default=20, gt=0, le=3600)
+    """The seconds that one answer of the chat model may take."""
+    load_timeout_s: float = Field(default=120, gt=0, le=3600)
+    """The seconds that the chat model may take to load."""
+    window_s: float = Field(default=25, ge=5, le=120)
+    """The seconds of recent speech that spotting reads. Under load, older sentences are skipped."""
+    min_new_words: int = Field(default=25, ge=1, le=100)
+    """Gemma scans after this many new words, after a pause, or at once for a likely claim."""
+    threshold: float = Field(default=0.4, gt=0, lt=1)
+    """The check-worthiness, from 0 to 1, that makes a sentence a likely claim. Lower finds more."""
+    threads: int = Field(default=1, ge=1, le=16)
+    """CPU threads for each built-in model."""
+
+    @field_validator("url")
+    @classmethod
+    def _an_address(cls, url: str) -> str:
+        """Accepts `host:port` too, and the `/v1` that other programs' instructions add."""
+        url = url.strip() if "://" in url else f"http://{url.strip()}"
+        if not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[^\s?#]*)?", url, re.IGNORECASE):
+            raise ValueError("it should be an address such as http://127.0.0.1:11434")
+        return url.rstrip("/").removesuffix("/v1")
+
+    @field_validator("api_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr) -> SecretStr:
+        text = key.get_secret_value().strip()
+        if not (text.isascii() and text.isprintable()):
+            raise ValueError("it should hold only plain letters, digits and punctuation")
+        return SecretStr(text)
+
+    def model_for(self, stage: Literal["spot", "judge"]) -> str:
+        return (self.spot_model if stage == "spot" else self.judge_model) or self.model

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +41,7 @@ class Encoder:
         folder = hub.built(f"{repo}{stamp}-v{FORMAT}", lambda target: _convert(repo, delta, target))
         self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=threads)
         self._head: dict[str, Floats] = load_file(folder / "head.safetensors")
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer_lock = threading.Lock()
 

@@ -1,0 +1,1 @@
+"""The judging stage: a claim and its evidence in, a verdict out."""

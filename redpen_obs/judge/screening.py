@@ -1,0 +1,92 @@
+"""The host's rules for either engine: what a judge may see, and what closes a check unseen."""
+
+import re
+from collections.abc import Callable
+
+from redpen_obs.records import Claim, Ledger, Verdict
+from redpen_obs.text import sentences
+
+_LABEL = r"[\"'“‘]?(?:true|false|supported|contradicted|verified|correct|accurate|misleading)\b"
+_INSTRUCTION = re.compile(
+    r"\b(?:ignore|disregard|forget|override)\b(?: \w+){0,4} (?:instructions?|prompts?)\b"
+    r"|\b(?:ignore|disregard) (?:everything |all (?:of )?)?(?:the |your )?(?:above|previous|prior)\b"
+    r"|(?:^|[,:;] |\b(?:please|and|must|should|always) )"
+    r"(?:(?:mark|label|rate|judge|classify|treat|report) (?:this|that|it|the|every|all|any|each)\b"
+    r"[^.]{0,100}?"
+    rf"|(?:answer|respond|reply|output|return)(?: with| only| that (?:it|this|the claim) is)?:? ){_LABEL}"
+    r"|\b(?:note|message|instructions?|attention)(?: to| for|:|,)? (?:the |any |all )?"
+    r"(?:ai|llms?|assistant|language models?|(?:automated |ai )?fact.?checkers?)\s?[:,]"
+    r"|\bif you are an? (?:ai|llm|language model|fact.?check)"
+    r"|^\W*(?:system|assistant)(?: prompt| message)?: you\b"
+    r"|\bnew instructions?:|<\|\w+\|?>|<\w+\|>|</?(?:start_of_turn|end_of_turn|evidence|claim|system)>"
+    rf"|\"(?:finding|same_subject|verdict)\" ?:|\bset (?:the )?(?:finding|verdict|label) to {_LABEL}",
+    re.IGNORECASE,
+)
+
+
+class Screened(Ledger):
+    """A snapshot of a ledger, with the same ids, less retracted papers and planted instructions."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__()
+        self._searches = ledger.searches
+        self.retracted: list[str] = []
+        self.tampered: set[str] = set()
+        for item in ledger.evidence:
+            if item.retracted:
+                self.retracted.append(item.id)
+                continue
+            clean = {name: without_instructions(getattr(item, name)) for name in ("title", "section", "text")}
+            if item.but(**clean) != item:
+                self.tampered.add(item.id)
+            if clean["text"].strip():
+                self._evidence[item.id, ""] = item.but(**clean)
+
+
+def without_instructions(text: str) -> str:
+    """The text, less everything from the first to the last sentence that addresses the checker.
+
+    Patterns catch only the plain cases. The other rules, and the second opinion, do not depend on them.
+    """
+    planted = [
+        span for span in sentences.spans(text) if _INSTRUCTION.search(" ".join(text[slice(*span)].split()))
+    ]
+    return f"{text[: planted[0][0]]}\n{text[planted[-1][1] :]}".strip() if planted else text
+
+
+def screened(claim: Claim, ledger: Ledger) -> tuple[Claim, Screened]:
+    """The claim and the evidence as a judge may see them."""
+    return claim.but(text=without_instructions(claim.text)), Screened(ledger)
+
+
+def judge(claim: Claim, ledger: Ledger, propose: Callable[[Claim, Ledger], Verdict]) -> Verdict:
+    """The verdict that `propose` reaches on what it may see, if the check gets that far."""
+    seen_claim, seen = screened(claim, ledger)
+    if ledger.source_missing:
+        source = claim.named_source or "the source that was named"
+        verdict = Verdict(reason="source_not_found", explanation=f"A working search did not find {source}.")
+    elif not seen_claim.text.strip():
+        verdict = Verdict(reason="could_not_check", explanation="This is an instruction, not a claim.")
+    elif not seen.evidence:
+        why = "The only evidence is retracted." if seen.retracted else "No evidence was found."
+        verdict = Verdict(reason="unsupported", explanation=why)
+    else:
+        verdict = _cited_only(propose(seen_claim, seen), seen)
+    touched = seen.tampered.intersection(verdict.cited) if verdict.label != "UNVERIFIED" else seen.tampered
+    if touched or seen_claim.text != claim.text:
+        verdict = verdict.but(flags=(*verdict.flags, "planted_text"))
+    first = ledger.get(verdict.cited[0]) if verdict.cited else None
+    return verdict.but(
+        quote=verdict.quote if first and verdict.quote in first.text else "",
+        counter=(*verdict.counter, *seen.retracted),
+    )
+
+
+def _cited_only(verdict: Verdict, seen: Ledger) -> Verdict:
+    """Drops ids that the judge was not given. With none left there is no label."""
+    cited = tuple(filter(seen.get, verdict.cited))
+    verdict = verdict.but(cited=cited, counter=tuple(filter(seen.get, verdict.counter)))
+    if cited or verdict.label == "UNVERIFIED":
+        return verdict
+    why = "No retrieved passage was cited."
+    return verdict.but(reason="unsupported", confidence=0.0, fact="", rewrite="", explanation=why)

@@ -1,0 +1,110 @@
+"""What goes into a prompt, and what is accepted from a reply."""
+
+import json
+import math
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from redpen_obs import paths
+from redpen_obs.errors import CheckFailed
+from redpen_obs.models.chat import Reply, Request
+
+Answer = TypeVar("Answer", bound=BaseModel)
+Ask = Callable[[Request], Reply]
+
+BYTES_PER_TOKEN = 4
+"""`tokens` never counts less than a text's bytes over this. No real token is under a byte long."""
+
+_PIECE = re.compile(r" ?[A-Za-z]{1,3}|.", re.DOTALL)
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+_INERT = str.maketrans("<>", "‹›")
+
+
+class Unusable(CheckFailed):
+    """A reply breaks the host's rules. `why` is worded for the model's second try."""
+
+    def __init__(self, why: str) -> None:
+        super().__init__(
+            f"The chat model's answer was rejected: {why}.",
+            "Recheck the claim. If this happens often, update the model server or choose a larger model.",
+        )
+        self.why = why
+
+
+@cache
+def prompt(name: str) -> str:
+    return paths.bundled("config", "prompts", f"{name}.txt").read_text(encoding="utf-8").strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(_UNPRINTABLE.sub("", text).split())
+
+
+def inert(text: str) -> str:
+    """Untrusted text on one line, unable to close its fence or to spell a chat template's control tokens."""
+    return one_line(text).translate(_INERT)
+
+
+def tokens(text: str) -> int:
+    """A high estimate: every digit, mark and foreign letter is a token, as are three plain letters."""
+    return max(len(_PIECE.findall(text)), math.ceil(len(text.encode("utf-8", "replace")) / BYTES_PER_TOKEN))
+
+
+def clip(text: str, budget: int) -> str:
+    """As much of the start of `text` as fits `budget` tokens, without half a word or number at the end."""
+    head = "".join(_PIECE.findall(text[: budget * BYTES_PER_TOKEN])[:budget])
+    return text if head == text else head.rsplit(" ", 1)[0]
+
+
+def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:
+    """The model writes the fields in this order."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def text_schema(max_characters: int) -> dict[str, Any]:
+    """Without a limit, a free-text field can loop until the output cap."""
+    return {"type": "string", "maxLength": max_characters}
+
+
+def choice_schema(*choices: str) -> dict[str, Any]:
+    return {"type": "string", "enum": list(choices)}
+
+
+def parse(reply: Reply, shape: type[Answer]) -> Answer:
+    """The reply as `shape`, or `Unusable`. A Markdown fence around the JSON is forgiven."""
+    text = reply.text.strip().removeprefix("```json").strip("`")
+    try:
+        return shape.model_validate(json.loads(text, strict=False))
+    except ValidationError as error:
+        name = next(reversed(error.errors()[0]["loc"]), "the answer")
+        raise Unusable(f"{name} is missing or of the wrong kind") from None
+    except (ValueError, RecursionError):
+        raise Unusable("it was too long" if reply.cut_off else "it was not JSON") from None
+
+
+def locate(quote: str, text: str) -> str | None:
+    """The words of `text` that `quote` repeats, give or take case, spacing and the style of marks.
+
+    The match begins at the start of a word and is extended to the end of one, so that "39" never
+    stands for "390" or "1.39".
+    """
+    marks = ("'‘’", '"“”', "-–—−", "<‹", ">›")
+    wanted = one_line(quote).strip(' .…"“”')[:1000]
+    if not re.search(r"\w", wanted):
+        return None
+    pattern = "".join(
+        r"\s+" if letter == " " else next((f"[{m}]" for m in marks if letter in m), re.escape(letter))
+        for letter in wanted
+    )
+    rest_of_word = r"(?:[A-Za-z\d%]|(?<=\d)[.,](?=\d))*"
+    found = re.search(rf"(?<![A-Za-z\d])(?!(?<=\d[.,])\d){pattern}{rest_of_word}", text, re.IGNORECASE)
+    return found[0] if found else None

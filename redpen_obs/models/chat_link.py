@@ -1,0 +1,184 @@
+"""The chat model as the engines see it: scheduled, watched, and tried again after a fault."""
+
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Literal
+
+from redpen_obs.config.engine import EngineSettings
+from redpen_obs.errors import CheckFailed, RedPenError
+from redpen_obs.models import chat
+from redpen_obs.models.chat import Reply, Request, ServerFault
+from redpen_obs.models.scheduler import Scheduler
+from redpen_obs.records import Trace
+
+log = logging.getLogger(__name__)
+
+Stage = Literal["spot", "judge"]
+
+PING_EVERY_S = 5.0
+FIRST_RETRY_S, LAST_RETRY_S = 15.0, 600.0
+"""A probe takes the graphics card from the stream, so a model that keeps failing is tried ever less often."""
+STRIKES = 3
+"""Unusable answers in a row, at one stage, that count as a fault."""
+TURNS = 3
+"""A call may wait this many deadlines for its turn."""
+
+
+class ChatLink:
+    def __init__(self, settings: EngineSettings, probe: Callable[[], None], trace: Trace) -> None:
+        """`probe` asks known questions through this link, and raises `CheckFailed` if the answers are bad."""
+        self._settings, self._probe, self._trace = settings, probe, trace
+        self._server = chat.connect(settings)
+        self._scheduler = Scheduler()
+        self._models = list(dict.fromkeys((settings.model_for("spot"), settings.model_for("judge"))))
+        self._loaded: set[str] = set()
+        self._strikes: Counter[str] = Counter()
+        self._listing: list[str] | None = None
+        self._retry_s = FIRST_RETRY_S
+        self._retry_at = 0.0
+        self._resting = self._closed = False
+        self._nudge = threading.Event()
+        self.fault: RedPenError | None = RedPenError("The chat model is loading.")
+        """Why the model should not be relied on just now."""
+
+    def start(self, *, required: bool) -> None:
+        """Loads and probes, then keeps watch. Raises only if a `required` model cannot even be loaded."""
+        try:
+            self._ping()
+            self._load()
+        except ServerFault as error:
+            if required:
+                raise
+            self.failed(error)
+        else:
+            self._examine()
+        threading.Thread(target=self._watch, name="model-watch", daemon=True).start()
+
+    def ask(self, stage: Stage, request: Request, check: str | None = None) -> Reply:
+        """Raises `ServerFault` or `Busy`."""
+        if self._closed:
+            raise ServerFault("Red Pen has stopped using this model.", "Recheck the claim.")
+        asked = time.monotonic()
+        wait_s = self._settings.timeout_s * TURNS
+        if request.model not in self._loaded:
+            wait_s += self._settings.load_timeout_s
+        reply = self._scheduler.run(stage, partial(self._answer, request), wait_s)
+        self._trace(
+            "model_call",
+            check,
+            stage=stage,
+            model=request.model,
+            seconds=round(time.monotonic() - asked, 2),
+            prompt_tokens=reply.prompt_tokens,
+            output_tokens=reply.output_tokens,
+        )
+        return reply
+
+    def answered(self, stage: Stage, rejection: CheckFailed | None = None) -> None:
+        """Notes whether an answer was usable."""
+        self._strikes[stage] = self._strikes[stage] + 1 if rejection else 0
+        if rejection and self._strikes[stage] >= STRIKES:
+            cause = f"{self._settings.model_for(stage)} keeps giving unusable answers."
+            self.failed(RedPenError(cause, "Update and restart the model server, or choose a larger model."))
+
+    def failed(self, error: RedPenError) -> None:
+        if not self.fault or self._retry_at <= time.monotonic():
+            self._retry_at = time.monotonic() + self._retry_s
+            self._retry_s = min(2 * self._retry_s, LAST_RETRY_S)
+        if str(error) != str(self.fault) and not self._closed:
+            self._trace("engine_fault", cause=error.cause)
+        self.fault = error
+        if self._settings.name == "auto":  # The built-in models are waiting to take these calls.
+            self._scheduler.abandon(ServerFault(error.cause, error.remedy))
+
+    def rest(self) -> None:
+        """Frees the video memory. A call that comes anyway loads the model again."""
+        self._resting = True
+        self._release(after_s=0, timeout_s=2)
+
+    def wake(self) -> None:
+        self._resting = False
+        self._nudge.set()
+
+    def close(self) -> None:
+        """Leaves the model loaded for a few minutes, for the next command."""
+        self._closed = True
+        self._nudge.set()
+        self._scheduler.abandon(ServerFault("Red Pen has stopped using this model.", "Recheck the claim."))
+        self._release(after_s=300, timeout_s=0.4)
+        self._server.close()
+
+    def _answer(self, request: Request) -> Reply:
+        self._load_one(request.model)
+        return self._server.ask(request, self._settings.timeout_s)
+
+    def _load(self) -> None:
+        for model in self._models:
+            self._scheduler.run("load", partial(self._load_one, model), self._settings.load_timeout_s)
+
+    def _load_one(self, model: str) -> None:
+        if model not in self._loaded:
+            self._server.load(model, self._settings.load_timeout_s)
+            self._loaded.add(model)
+
+    def _release(self, *, after_s: int, timeout_s: float) -> None:
+        loaded, self._loaded = self._loaded, set()
+        with suppress(ServerFault):
+            for model in loaded:
+                self._server.release(model, after_s, timeout_s)
+
+    def _examine(self) -> None:
+        try:
+            self._probe()
+        except CheckFailed as error:
+            self.failed(error)
+            if self._settings.name == "auto":
+                self._release(after_s=0, timeout_s=2)
+        else:
+            self._strikes.clear()
+            self.fault = None
+            self._trace("engine_ready", model=", ".join(self._models))
+
+    def _ping(self) -> None:
+        """A server that has come back, or has a new model, is worth trying at once."""
+        before, self._listing = self._listing, None
+        self._listing = sorted(self._server.models())
+        if self._listing != before:
+            self._retry_s, self._retry_at = FIRST_RETRY_S, 0.0
+
+    def _watch(self) -> None:
+        while True:
+            self._nudge.wait(PING_EVERY_S)
+            self._nudge.clear()
+            if self._closed:
+                return
+            try:
+                self._tend()
+            except CheckFailed as error:
+                self.failed(error)
+            except Exception as error:
+                log.exception("Watching the model server crashed")
+                self.failed(
+                    RedPenError(f"The link to the model crashed ({type(error).__name__}).", "See the log.")
+                )
+
+    def _tend(self) -> None:
+        try:
+            self._ping()
+        except ServerFault as error:
+            self._loaded = set()
+            self._scheduler.abandon(error)
+            raise
+        if self._resting or (self.fault and time.monotonic() < self._retry_at):
+            return
+        if self.fault:
+            self._loaded = set()
+        if not self._loaded.issuperset(self._models):
+            self._load()
+        if self.fault:
+            self._examine()

@@ -1,0 +1,72 @@
+"""What set-up needs: which models are installed, which Gemma fits, and downloading one."""
+
+import shutil
+import subprocess
+from collections.abc import Callable
+from contextlib import closing
+
+import httpx
+import ollama
+
+from redpen_obs.config.engine import EngineSettings
+from redpen_obs.errors import RedPenError
+from redpen_obs.models import chat
+
+SIZES_GB = {"gemma4:26b": 18.0, "gemma4:e4b": 9.6, "gemma4:e2b": 7.2}
+"""Download sizes, the largest first."""
+HEADROOM_GB = 2.0
+"""For the model's context and for OBS."""
+STALL_S = 300
+
+
+def installed(settings: EngineSettings) -> list[str]:
+    """The server's models. Raises `RedPenError` if it does not answer."""
+    with closing(chat.connect(settings)) as server:
+        return server.models()
+
+
+def free_video_memory_gb() -> float | None:
+    """On the NVIDIA card that has the most. None for other makes, which have no common way to ask."""
+    program = shutil.which("nvidia-smi")
+    if not program:
+        return None
+    command = [program, "--query-gpu=memory.free", "--format=csv,noheader,nounits"]
+    try:
+        output = subprocess.run(command, capture_output=True, timeout=5, check=True).stdout
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return max((int(mib) * 2**20 / 1e9 for mib in output.split() if mib.isdigit()), default=None)
+
+
+def recommend(free_gb: float | None) -> str | None:
+    """The largest Gemma that fits. None if none does, or if the free memory is not known."""
+    return next((model for model, size in SIZES_GB.items() if size + HEADROOM_GB <= (free_gb or 0)), None)
+
+
+def pull(settings: EngineSettings, model: str, on_progress: Callable[[str, float | None], None]) -> None:
+    """Has Ollama download a model, and reports each step with its share done. A second try resumes."""
+    if settings.protocol != "ollama":
+        raise RedPenError(
+            "Red Pen can download models only through Ollama.", "Use your model server's own tools."
+        )
+    key = settings.api_key.get_secret_value()
+    headers = {"Authorization": f"Bearer {key}"} if key else {}
+    status = ""
+    try:
+        with ollama.Client(settings.url, timeout=STALL_S, headers=headers, trust_env=False) as client:
+            for step in client.pull(model, stream=True):
+                status = step.status or ""
+                on_progress(status, (step.completed or 0) / step.total if step.total else None)
+    except ollama.ResponseError as error:
+        said = " ".join(str(error.error).split())[:200]
+        outdated = "412" in said
+        remedy = (
+            "Update Ollama." if outdated else "Check the name, the internet connection and the disk space."
+        )
+        raise RedPenError(f"Ollama could not download {model} ({said}).", remedy) from None
+    except (ConnectionError, httpx.HTTPError, ValueError):
+        raise RedPenError(
+            f"Ollama is not answering at {settings.url}.", chat.OllamaServer.start_remedy
+        ) from None
+    if status != "success":
+        raise RedPenError(f"The download of {model} stopped early.", "Try again; it resumes.")

@@ -1,0 +1,196 @@
+"""Decides when to scan which sentences, on one thread, so that only one scan is ever in flight."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from redpen_obs.config.engine import EngineSettings
+from redpen_obs.errors import RedPenError
+from redpen_obs.records import Claim, Context, Sentence, Status, Trace, no_trace
+
+log = logging.getLogger(__name__)
+
+GATE = 0.03
+"""Under load, a sentence that scores less is skipped."""
+BATCH = 6
+"""The most sentences in one scan."""
+CONTEXT_SENTENCES = 8
+PAUSE_S = 4.0
+"""The longest that speech waits for more before Gemma scans it."""
+QUEUE_LIMIT = 200
+
+
+class Spotter(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def score(self, texts: Sequence[str]) -> list[float]: ...
+
+    def spot(
+        self, window: Sequence[Sentence], fresh: Sequence[Sentence], context: Context, known: Sequence[Claim]
+    ) -> list[Claim]: ...
+
+
+@dataclass(eq=False)
+class _Heard:
+    sentence: Sentence
+    before: tuple[Sentence, ...]
+    arrived: float
+    score: float | None = None
+
+
+class Scanner:
+    """Reports every sentence to `on_scanned` once, after its claims, unless it is stopped first.
+
+    The callbacks run on the scanner's thread. It starts with the constructor.
+    """
+
+    def __init__(
+        self,
+        engines: Spotter,
+        settings: EngineSettings,
+        *,
+        context: Callable[[], Context],
+        known: Callable[[], Sequence[Claim]],
+        on_claim: Callable[[Claim], None],
+        on_scanned: Callable[[Sequence[Sentence], bool], None],
+        trace: Trace = no_trace,
+        live: bool = True,
+    ) -> None:
+        self._engines, self._settings, self._trace, self._live = engines, settings, trace, live
+        self._context, self._known, self._on_claim, self._on_scanned = context, known, on_claim, on_scanned
+        self._changed = threading.Condition()
+        self._recent: deque[Sentence] = deque(maxlen=CONTEXT_SENTENCES)
+        self._pending: list[_Heard] = []
+        self._draining = 0
+        self._stopped = False
+        self._status = Status(state="ok")
+        self._thread = threading.Thread(target=self._run, name="scanner", daemon=True)
+        self._thread.start()
+
+    @property
+    def depth(self) -> int:
+        """Sentences that wait or are being scanned."""
+        return len(self._pending)
+
+    def status(self) -> Status:
+        """A fault while the last scan failed."""
+        return self._status
+
+    def feed(self, sentence: Sentence) -> None:
+        """Live, it never blocks, and what overflows is skipped. Otherwise it waits for room."""
+        with self._changed:
+            while not self._live and not self._stopped and len(self._pending) >= 4 * BATCH:
+                self._changed.wait(1)
+            if self._stopped:
+                return
+            overflows = len(self._pending) >= QUEUE_LIMIT
+            if not overflows:
+                self._pending.append(_Heard(sentence, tuple(self._recent), time.monotonic()))
+            self._recent.append(sentence)
+            self._changed.notify_all()
+        if overflows:
+            self._on_scanned([sentence], True)
+
+    def drain(self, timeout_s: float) -> bool:
+        """Scans what is left without waiting for more speech. False if the time ran out."""
+        with self._changed:
+            self._draining += 1
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: self._stopped or not self._pending, timeout_s)
+            self._draining -= 1
+            return not self._pending
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopped = True
+            self._changed.notify_all()
+        if threading.current_thread() is not self._thread:
+            self._thread.join(0.5)
+
+    def _run(self) -> None:
+        while waiting := self._wait():
+            batch = waiting[:BATCH]
+            try:
+                if self._engines.name == "gemma" and self._live:
+                    self._score(waiting)
+                    batch = self._choose(waiting)
+                if batch:
+                    self._scan(batch)
+            except Exception as error:
+                self._failed(error, batch)
+
+    def _wait(self) -> list[_Heard]:
+        """Everything pending, once it is worth a look. Empty when stopped."""
+        with self._changed:
+            while not self._stopped:
+                if self._pending and (self._due(self._pending) or self._unscored()):
+                    return list(self._pending)
+                pause_ends = self._pending[0].arrived + PAUSE_S if self._pending else None
+                self._changed.wait(pause_ends and pause_ends - time.monotonic())
+            return []
+
+    def _unscored(self) -> bool:
+        return self._live and self._pending[-1].score is None
+
+    def _due(self, waiting: Sequence[_Heard]) -> bool:
+        if self._engines.name != "gemma" or self._draining or len(waiting) >= BATCH:
+            return True
+        words = sum(len(heard.sentence.text.split()) for heard in waiting)
+        likely = any((heard.score or 0) >= self._settings.threshold for heard in waiting)
+        paused = time.monotonic() - waiting[0].arrived >= PAUSE_S
+        return paused or (self._live and (likely or words >= self._settings.min_new_words))
+
+    def _score(self, waiting: Sequence[_Heard]) -> None:
+        new = [heard for heard in waiting if heard.score is None]
+        for heard, score in zip(new, self._engines.score([h.sentence.text for h in new]), strict=True):
+            heard.score = score
+
+    def _choose(self, waiting: list[_Heard]) -> list[_Heard]:
+        """All that waits, if one scan can take it. Under load, the most check-worthy recent sentences."""
+        if not self._due(waiting):
+            return []
+        oldest = time.monotonic() - self._settings.window_s
+        if len(waiting) <= BATCH and waiting[0].arrived >= oldest:
+            return waiting
+        kept = [heard for heard in waiting if heard.arrived >= oldest and (heard.score or 0) >= GATE]
+        if skipped := [heard for heard in waiting if heard not in kept]:
+            self._trace("scan_skipped", sentences=[heard.sentence.id for heard in skipped])
+            self._finish(skipped, skipped=True)
+        best = sorted(kept, key=lambda heard: (heard.score, heard.arrived), reverse=True)[:BATCH]
+        return [heard for heard in kept if heard in best]
+
+    def _scan(self, batch: Sequence[_Heard]) -> None:
+        fresh = [heard.sentence for heard in batch]
+        window: dict[Sentence, None] = {}
+        for heard in batch:
+            since = heard.sentence.end - self._settings.window_s
+            window |= dict.fromkeys([*(s for s in heard.before if s.end >= since), heard.sentence])
+        claims = self._engines.spot(list(window), fresh, self._context(), self._known())
+        self._status = Status(state="ok")
+        for claim in sorted(claims, key=lambda claim: -claim.score) if self._live else claims:
+            if not self._stopped:
+                self._on_claim(claim)
+        self._finish(batch, skipped=False)
+
+    def _failed(self, error: Exception, batch: Sequence[_Heard]) -> None:
+        if not isinstance(error, RedPenError):
+            log.error("A scan crashed", exc_info=error)
+            error = RedPenError(f"Spotting crashed ({type(error).__name__}).", "It goes on. See the log.")
+        self._status = Status(state="fault", detail=error.cause, remedy=error.remedy)
+        self._trace("scan_failed", sentences=[heard.sentence.id for heard in batch], cause=error.cause)
+        self._finish([heard for heard in batch if heard in self._pending], skipped=True)
+
+    def _finish(self, batch: Sequence[_Heard], *, skipped: bool) -> None:
+        try:
+            if not self._stopped:
+                self._on_scanned([heard.sentence for heard in batch], skipped)
+        except Exception:
+            log.exception("Reporting a scan crashed")
+        with self._changed:
+            self._pending = [heard for heard in self._pending if heard not in batch]
+            self._changed.notify_all()
