@@ -16,3 +16,9 @@ class ObsSettings(Section):
     """Left out, it is read from OBS's own settings on this machine."""
     password: SecretStr | None = None
     """Left out, it is read from OBS's own settings on this machine."""
+    add_source: bool = True
+    """Add the "Red Pen overlay" source to OBS whenever it is missing."""
+    scenes: tuple[str, ...] = Field(default=(), max_length=200)
+    """The scenes that get the overlay. Left empty, it goes into the scene that is live when it is added."""
+    pictures: bool = False
+    """Show cards as pictures in an image source, even if OBS has a browser source."""

@@ -98,7 +98,7 @@ def palette(settings: GraphicsSettings) -> dict[str, Swatch]:
 
 
 def logo(settings: GraphicsSettings) -> Image.Image | None:
-    """The logo without its transparent margins. None also if its file has gone, which must not stop a card."""
+    """The logo without its transparent margins. None if its file has gone: that must not stop a card."""
     try:
         return _load_logo(settings.logo, settings.logo.stat().st_mtime_ns) if settings.logo else None
     except (OSError, SyntaxError, Image.DecompressionBombError):
