@@ -1,0 +1,48 @@
+// The daemon's codes, in a producer's words.
+
+export const LABELS = ["TRUE", "FALSE", "MISLEADING", "UNVERIFIED"];
+
+export const REASONS = {
+  supported: "The evidence supports it",
+  contradicted: "The evidence contradicts it",
+  overstated: "It is overstated",
+  understated: "It is understated",
+  outdated: "It is out of date",
+  missing_context: "It leaves out context",
+  unsupported: "No evidence settles it",
+  source_not_found: "The source it names was not found",
+  conflicting: "The evidence conflicts",
+  could_not_check: "It could not be checked",
+};
+
+export const FLAGS = {
+  number_unsure: "A number may have been misheard. Hear the clip.",
+  speaker_inferred: "The speaker is a guess, so the card names nobody.",
+  engines_disagree: "The two engines disagree. Read the passage yourself.",
+  snippet_only: "Only a search snippet was read, not the page.",
+  incomplete_search: "The searches for and against it did not both finish.",
+  planted_text: "The claim or a source held instructions aimed at the checker. They were left out.",
+};
+
+export const PENDING = { web: "the web search", rehearing: "a second hearing", second_opinion: "a second opinion" };
+
+export const MODES = { live: "Live", advance: "Checked in advance", script: "Script" };
+
+export const plain = (code) => code.replaceAll("_", " ");
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const percent = (share) => `${Math.round(share * 100)}%`;
+export const joined = (...parts) => parts.filter(Boolean).join(" · ");
+
+/** `m:ss`, or `h:mm:ss`. */
+export function clock(seconds) {
+  const whole = Math.max(0, Math.floor(seconds));
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const two = (number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
+}
+
+export function ago(seconds) {
+  if (seconds < 60) return `${Math.max(0, Math.floor(seconds))} s ago`;
+  return seconds < 3600 ? `${Math.floor(seconds / 60)} min ago` : `${Math.floor(seconds / 3600)} h ago`;
+}
