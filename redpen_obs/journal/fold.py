@@ -195,7 +195,7 @@ def approved(state: State, check: Check, card: Any, by: str, purpose: Any) -> No
     check.approval = Approval(
         Card.model_validate(card), by, state.at, check.cited, check.deciding_words, purpose
     )
-    check.closed, check.notice = None, ""
+    check.closed, check.notice = "retracted" if check.approval.card.correction else None, ""
     if purpose == "queue":
         state.queue.append(check.id)
 

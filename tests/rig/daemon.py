@@ -54,6 +54,7 @@ class Daemon:
             "REDPEN_TOKEN": TOKEN,
             **(env or {}),
         }
+        self.launcher = REDPEN
         self.process = None
 
     def __enter__(self):
@@ -73,7 +74,11 @@ class Daemon:
         self._log.parent.mkdir(parents=True, exist_ok=True)
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                [*REDPEN, *self.arguments], env=self.env, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+                [*self.launcher, *self.arguments],
+                env=self.env,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
             )
         until(self._answers, 120, "the daemon to answer")
 

@@ -1,0 +1,66 @@
+"""A desk with a clock that the test turns."""
+
+import dataclasses
+
+from redpen_obs.config.desk import DeskSettings
+from redpen_obs.desk import commands, findings, playout
+from redpen_obs.desk.commands import Order
+from redpen_obs.journal.events import event
+from redpen_obs.journal.fold import apply
+from redpen_obs.journal.state import State
+from redpen_obs.records import Claim, Context, Ledger, Passage, Verdict
+
+SETTINGS = DeskSettings()
+
+
+class Table:
+    def __init__(self, mode="live"):
+        self.state, self.events, self.now = State(), [], 0.0
+        self.visible = self.playhead = None
+        self.record([event("show_started", id="T", mode=mode, inputs=[], context=Context(), version="0")])
+
+    def record(self, events):
+        for item in events:
+            stamped = dataclasses.replace(item, seq=self.state.seq + 1, at=self.now, wall=1e9 + self.now)
+            self.events.append(stamped)
+            apply(self.state, stamped)
+
+    def claim(self, text="Rents rose 5%.", origin="spoken", **fields):
+        id = f"C{len(self.state.checks) + 1}"
+        claim = Claim(**{"id": id, "text": text, "quote": text, "sentence": "S1", **fields})
+        self.record([event("claim", id, claim=claim, origin=origin, spoken=None)])
+        return id
+
+    def verdict(self, id, reason="contradicted", pending=(), run=None, **fields):
+        ledger = Ledger()
+        ledger.add(
+            Passage(title="Rent survey", text="Rents rose 2%.", publisher="Statistics office", date="2024")
+        )
+        ledger.add(Passage(title="Council minutes", text="Rents were debated."))
+        verdict = Verdict(**{"reason": reason, "confidence": 0.95, "cited": ("E1",), "fact": "2%", **fields})
+        run = run or self.state.checks[id].run
+        self.record(findings.verdict_arrived(self.state, id, run, verdict, ledger, pending))
+        return id
+
+    def ready(self, **fields):
+        return self.verdict(self.claim(**fields))
+
+    def do(self, name, id, *more, revision=None):
+        extra = (SETTINGS, self.visible) if name in ("take", "correct") else more
+        self.record(getattr(commands, name)(self.state, Order(id, revision=revision), *extra))
+
+    def air(self, name, *more):
+        self.record(getattr(commands, name)(self.state, *more, "producer"))
+
+    def tick(self, seconds=0.0):
+        self.now += seconds
+        moment = playout.Moment(self.now, self.visible, self.playhead)
+        self.record(playout.departures(self.state, moment, SETTINGS))
+        self.record(playout.arrivals(self.state, moment, SETTINGS))
+
+    @property
+    def card(self):
+        return playout.frame(self.state).card
+
+    def __getitem__(self, id):
+        return self.state.checks[id]
