@@ -12,7 +12,7 @@ CLOSE = 0.03
 """A plain figure may be off by this share of the source's, besides its own rounding."""
 ABOUT = 0.10
 """The same after "about" or "nearly", and the most that rounding may account for."""
-FAR = 0.25
+FAR = 0.20
 """Beyond this, a figure is false. Short of it, it is overstated or understated."""
 
 
@@ -39,7 +39,7 @@ def fit(said: Quantity, source: Quantity) -> Fit:
     if actual.high is not None:
         ends = {_against(said, value, actual.step) for value in (actual.value, actual.high)}
         if not said.is_bound and actual.value <= said.value <= actual.high:
-            return "agrees" if "agrees" in ends else "unknown"
+            return "agrees"
         return ends.pop() if len(ends) == 1 else "unknown"
     if actual.is_bound:
         return _against_bound(said, actual)

@@ -98,6 +98,9 @@ def _group(text: str, offset: int) -> Numeral | None:
     word, end = word_at(text, offset)
     if word == "a" and word_at(text, end)[0] in SCALES:
         group: Numeral | None = Numeral(Decimal(1), end)
+    elif word == "point":
+        fraction = _with_decimals(text, Numeral(Decimal(0), offset))
+        return fraction if fraction.decimals else None
     else:
         group = Numeral(Decimal(1), offset) if word == "hundred" else _below_hundred(text, offset)
     if not group:

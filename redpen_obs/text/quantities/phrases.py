@@ -45,6 +45,7 @@ _MANY = re.compile(
 _OPENERS = "|".join([*SMALL, *TENS, *RANKS, *_MULTIPLES, "a", "half", "hundred", "single", "tens"])
 _START = re.compile(
     rf"(?<![^\W_])(?<![a-z]-)(?<![0-9]\.)(?:[0-9]|(?<!\.)\.[0-9])|(?<=\bRs)[0-9]"
+    r"|(?<=[a-z]-)(?:19|20)[0-9]{2}\b|\bpoint(?= \w+(?: \w+)? per ?cent)"
     rf"|\b(?:{_OPENERS}|(?:{'|'.join(SCALES)})s)\b",
     re.I,
 )

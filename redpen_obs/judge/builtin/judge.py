@@ -1,0 +1,100 @@
+"""Weighs the findings of a ledger's passages into one verdict."""
+
+import threading
+from collections.abc import Sequence
+
+from redpen_obs.judge.builtin import opinion, prose, screening, structured
+from redpen_obs.judge.builtin.finding import Finding
+from redpen_obs.judge.builtin.statement import Statement
+from redpen_obs.models import entailment
+from redpen_obs.models.entailment import Entailment
+from redpen_obs.records import Claim, Evidence, Ledger, Reason, Verdict
+
+MAX_PASSAGES = 24
+MODEL = entailment.REPO.partition("/")[2]
+
+
+class BuiltinJudge:
+    """Safe across threads. The model loads on first use."""
+
+    def __init__(self, threads: int) -> None:
+        self._threads = threads
+        self._lock = threading.Lock()
+        self._model: Entailment | None = None
+
+    def load(self) -> None:
+        self._loaded()
+
+    def judge(self, claim: Claim, ledger: Ledger) -> Verdict:
+        statement = Statement.of(claim)
+        if not ledger.evidence:
+            return _unverified("unsupported", "No source was found for this claim.")
+        if statement.obstacle or screening.gives_orders(statement.text):
+            return _unverified(
+                "unsupported", statement.obstacle or "The claim tells the checker what to say."
+            )
+        findings = self._findings(statement, ledger.evidence)
+        retracted = tuple(item.id for item in ledger.evidence if item.retracted)
+        if not findings:
+            why = "No passage is plainly about the same subject, measure and time."
+            return _unverified(
+                "unsupported", f"{why} A paper on it was retracted." if retracted else why, retracted
+            )
+        return _weigh(findings, retracted)
+
+    def second_opinion(self, claim: Claim, ledger: Ledger, verdict: Verdict) -> Verdict:
+        """Another engine's verdict: as it is, flagged `engines_disagree`, or withheld as `conflicting`."""
+        statement = Statement.of(claim)
+        findings = [] if statement.obstacle else self._findings(statement, ledger.evidence)
+        return opinion.review(statement, ledger, verdict, findings, self._loaded())
+
+    def _loaded(self) -> Entailment:
+        with self._lock:
+            self._model = self._model or Entailment(self._threads)
+            return self._model
+
+    def _findings(self, statement: Statement, evidence: Sequence[Evidence]) -> list[Finding]:
+        """The weightiest first: figures before readings, then the newest, then the surest."""
+        usable = [item for item in evidence if not item.retracted][:MAX_PASSAGES]
+        model = self._loaded()
+        found = structured.findings(statement, usable, model)
+        settled = {finding.evidence.title for finding in found} - {""}
+        found += prose.findings(statement, [item for item in usable if item.title not in settled], model)
+        return sorted(found, key=lambda f: (not f.computed, 0 if statement.years else -f.year, -f.confidence))
+
+
+def _unverified(reason: Reason, explanation: str, counter: tuple[str, ...] = ()) -> Verdict:
+    return Verdict(reason=reason, explanation=explanation, counter=counter, engine="builtin", model=MODEL)
+
+
+def _weigh(findings: list[Finding], retracted: tuple[str, ...]) -> Verdict:
+    first = findings[0]
+    agreeing = [finding for finding in findings if finding.label == first.label]
+    dissenting = [finding for finding in findings if finding.label != first.label]
+    if clash := next((finding for finding in dissenting if _clashes(first, finding)), None):
+        explanation = f"The sources disagree. One has “{first.fact}”, and another “{clash.fact}”."
+        return _unverified("conflicting", explanation, _ids([first, clash]))
+    cited = _ids(agreeing)[:4]
+    others = len({finding.evidence.title for finding in agreeing}) - 1
+    return Verdict(
+        reason=first.reason,
+        confidence=round((1 - (1 - first.confidence) * 0.7**others) * (0.9 if dissenting else 1), 3),
+        fact=first.fact,
+        explanation=first.explanation,
+        cited=cited,
+        quote=first.quote,
+        counter=tuple(other for other in (*_ids(dissenting), *retracted) if other not in cited),
+        rewrite=first.rewrite,
+        engine="builtin",
+        model=MODEL,
+    )
+
+
+def _clashes(first: Finding, other: Finding) -> bool:
+    """An older figure does not clash with a newer one, nor a near miss with a wide one."""
+    superseded = first.computed and other.computed and 0 < other.year < first.year
+    return "TRUE" in (first.label, other.label) and not superseded
+
+
+def _ids(findings: Sequence[Finding]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(item.id for finding in findings for item in (finding.evidence, *finding.also)))

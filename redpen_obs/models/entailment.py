@@ -1,0 +1,47 @@
+"""Whether a passage supports a statement, contradicts it, or says nothing about it."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+REPO = "cross-encoder/nli-MiniLM2-L6-H768"
+DELTA = Path(__file__).with_name("entailment.safetensors")
+MAX_TOKENS = 224
+
+_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-COLON-": ":", "`` ": '"', " ''": '"'}
+_LOOSE_SPACE = re.compile(r" (?=[,.;:!?%)\]](?!\d)|['’]s\b|n't\b|' )|(?<=[(\[$£€#]) ")
+
+
+def tidy(text: str) -> str:
+    """Closes the gaps that tokenisers and PDF extractors leave around punctuation: "$ 5 ( net ) ." """
+    for escape, mark in _ESCAPES.items():
+        text = text.replace(escape, mark)
+    return _LOOSE_SPACE.sub("", " ".join(text.split()))
+
+
+class Reading(NamedTuple):
+    """Probabilities that sum to one."""
+
+    contradicts: float
+    supports: float
+    neither: float
+
+
+class Entailment:
+    """The public entailment model with Red Pen's fine-tuning merged in. Downloads on first use."""
+
+    def __init__(self, threads: int, delta: Path | None = DELTA) -> None:
+        from redpen_obs.models.encoder import Encoder
+
+        self._encoder = Encoder(REPO, threads=threads, delta=delta)
+
+    def read(self, pairs: Sequence[tuple[str, str]]) -> list[Reading]:
+        """One reading for each (passage, statement)."""
+        if not pairs:
+            return []
+        logits = self._encoder.classify([(tidy(a), tidy(b)) for a, b in pairs], max_tokens=MAX_TOKENS)
+        weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return [Reading(*map(float, row / row.sum())) for row in weights]
