@@ -30,8 +30,8 @@ _DOCUMENTS = {
 }
 # An encoding, letters that are common in its language, and the least share of them that shows it.
 _EAST_ASIAN = [
-    ("cp932", "[ぁ-ヿ]{2,}", 0.25),
-    ("euc_jp", "[ぁ-ヿ]{2,}", 0.25),
+    ("cp932", "[ぁ-ヿ]", 0.25),
+    ("euc_jp", "[ぁ-ヿ]", 0.25),
     ("cp949", "[이다는의에가을를은한고하로지기서도사인수대자리시정국어일있니했습요만년]", 0.25),
     ("gb18030", "[的是一不了在人有我他这中大国个上们来为和年到说时要会万]", 0.12),
     ("big5", "[的是一不了在人有我他這中大國個上們來為和年到說時要會萬]", 0.12),
@@ -39,7 +39,7 @@ _EAST_ASIAN = [
 ]
 _ALPHABETS = ["cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp874", "cp1250", "mac_roman", "cp1252"]
 
-_LINE_END = re.compile(r"\r+\n?|[\v\f\x85\u2028\u2029]")
+_LINE_END = re.compile(r"\r\r?\n|[\r\v\f\x85\u2028\u2029]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ue000-\uf8ff\ufffd]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -156,7 +156,7 @@ def _decode_narrow(data: bytes) -> str:
 
 
 def _legacy_encoding(sample: bytes) -> str:
-    """Windows-1252 unless the text makes no sense in it: statistical detectors often misread short English."""
+    """Prefers Windows-1252 where it makes sense: statistical detectors often misread short English."""
     sample = b"\n".join(line for line in sample.splitlines() if not line.isascii())
     western = sample.decode("cp1252", "replace")
     for encoding, letters, least in _EAST_ASIAN:
@@ -164,6 +164,8 @@ def _legacy_encoding(sample: bytes) -> str:
             return "cp949" if encoding == "euc_kr" else encoding
     if len("".join(_NOT_WESTERN.findall(western))) <= len(_NOT_ASCII.findall(western)) * 0.15:
         return "cp1252"
+    if re.search(r"[a-z][³¹¿][a-z]", western) and not re.search(r"[À-ÿ]{4}", western):
+        return "cp1250"  # Polish letters, which the detector below misses.
     from charset_normalizer import from_bytes
 
     guess = from_bytes(sample, cp_isolation=_ALPHABETS).best()

@@ -28,10 +28,10 @@ _MAY_END = _words(
     "jan feb apr aug sep sept oct nov dec mon tue tues thu thurs fri calif fla ariz colo conn mich minn tenn"
 )
 _OPENERS = _words(
-    "A After All Also Although An And Are As At Because Before Both But By Did Do Does Each Even Every For From "
-    "He Her Here His How However I If In Is It Its Last Let Many Meanwhile More Most My No Not Now On Only Our "
-    "Over She Since So Some Thank That The Their Then There These They This Those Today Was We Well What When "
-    "Where Which While Who Why With Yes Yet You Your"
+    "A After All Also Although An And Are As At Because Before Both But By Did Do Does Each Even Every "
+    "For From He Her Here His How However I If In Is It Its Last Let Many Meanwhile More Most My No Not "
+    "Now On Only Our Over She Since So Some Thank That The Their Then There These They This Those Today "
+    "Was We Well What When Where Which While Who Why With Yes Yet You Your"
 )
 _LEADS_ON = _words(
     "a an the of to in on at by for from with and or but than as into between whose its their our your my "
@@ -120,11 +120,11 @@ def _wraps(lines: list[str]) -> list[bool]:
     width = max(map(_width, lines))
     cased = not lines[0][0].islower() or ends_sentence(lines[-1])
     certain = [leads_on(line) or (cased and _starts_small(following)) for line, following in pairs]
-    full = [_width(line) + _width(following.split()[0]) >= width * 0.85 for line, following in pairs]
-    filled = all(full) and 50 <= width <= 130 and ends_sentence(lines[-1])
+    full = [_width(line) + _width(following.split()[0]) >= width * 0.8 for line, following in pairs]
+    filled = all(full) and (50 <= width <= 130 or bool(_CJK.search(lines[0]))) and ends_sentence(lines[-1])
     wrapped = filled or sum(certain) * 4 >= len(pairs)
     return [
-        not (line.startswith("#") or _ITEM.match(following))
+        not (line.startswith("#") or line.endswith(("다", "요")) or _ITEM.match(following))
         and (sure or (wrapped and is_full and not opens_sentence(following)))
         for (line, following), sure, is_full in zip(pairs, certain, full, strict=True)
     ]
@@ -177,7 +177,7 @@ def _is_end(text: str, stop: re.Match[str], cased: bool) -> bool:
     if before[-1:].isdigit() and _is_in_date(text, stop.start()):
         return False
     # After an unknown short word, a small letter says that it was an abbreviation.
-    return not (after.islower() and cased and (len(before) <= 4 or quoted))
+    return not (after.islower() and cased and (len(before) <= 3 or quoted))
 
 
 def _lacks_space(before: str, after: str, dotted: bool) -> bool:

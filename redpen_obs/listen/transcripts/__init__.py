@@ -11,7 +11,7 @@ from redpen_obs.records import Context
 from redpen_obs.text.decode import LIMIT_BYTES, decode, read_text
 
 from . import captions, plain, structured, tables
-from .cues import Cue, Transcript, Unreadable, pace
+from .cues import Cue, Transcript, Unreadable, check_length, pace
 from .join import join
 
 __all__ = ["MEDIA_SUFFIXES", "PROSE_LIMIT", "Transcript", "is_transcript", "pace", "parse", "prose", "read"]
@@ -19,13 +19,10 @@ __all__ = ["MEDIA_SUFFIXES", "PROSE_LIMIT", "Transcript", "is_transcript", "pace
 PROSE_LIMIT = 100_000
 """Characters of a script or draft."""
 LINE_LIMIT = 1_000_000
-SPEECH_LIMIT = 1_500_000
-"""Characters of speech in a transcript: more than a day of talk."""
 
-MEDIA_SUFFIXES = frozenset(
-    ".3gp .aac .ac3 .aif .aiff .amr .avi .caf .flac .flv .m2ts .m3u .m3u8 .m4a .m4v .mka .mkv .mov .mp2 .mp3 .mp4 "
-    ".mpd .mpeg .mpg .mts .mxf .oga .ogg .ogv .opus .sdp .ts .wav .webm .wma .wmv".split()
-)
+_SOUND = "aac ac3 aif aiff amr caf flac m4a mka mp2 mp3 oga ogg opus wav wma"
+_VIDEO = "3gp avi flv m2ts m3u m3u8 m4v mkv mov mp4 mpd mpeg mpg mts mxf ogv sdp ts webm wmv"
+MEDIA_SUFFIXES = frozenset(f".{name}" for name in f"{_SOUND} {_VIDEO}".split())
 _CAPTIONS = {".srt", ".vtt", ".sbv", ".ass", ".ssa"}
 _JSON = {".json", ".json3", ".jsonl"}
 _TABLES = {".csv", ".tsv", ".tab"}
@@ -65,7 +62,7 @@ def prose(text: str) -> Transcript:
     with _naming("The text"):
         _check_prose_length(text)
         text = _normal(text, "The text")
-        return _transcript(plain.turns(text) or plain.prose(text))
+        return _transcript(plain.turns(text, draft=True) or plain.prose(text))
 
 
 @contextmanager
@@ -95,8 +92,8 @@ def _cues(text: str, suffix: str) -> tuple[list[Cue], Context | None]:
         return structured.read(text)
     if suffix in _TABLES or (suffix not in _PROSE and tables.is_table(text)):
         return tables.read(text), None
-    _check_speech_length(len(text))
-    if turns := plain.turns(text):
+    check_length(len(text))
+    if turns := plain.turns(text, draft=suffix in _PROSE):
         return turns, None
     if suffix in _CAPTIONS:
         raise Unreadable(
@@ -107,18 +104,11 @@ def _cues(text: str, suffix: str) -> tuple[list[Cue], Context | None]:
 
 
 def _transcript(cues: list[Cue], context: Context | None = None) -> Transcript:
-    _check_speech_length(sum(len(cue.text) for cue in cues))
+    check_length(sum(len(cue.text) for cue in cues))
     sentences, timed = join(cues)
     if not sentences:
         raise Unreadable("has no words to check.", "Choose one with speech or sentences in it.")
     return Transcript(sentences, context, timed)
-
-
-def _check_speech_length(characters: int) -> None:
-    if characters > SPEECH_LIMIT:
-        raise Unreadable(
-            f"is too long: the limit is {SPEECH_LIMIT:,} characters of speech.", "Split it into parts."
-        )
 
 
 def _check_prose_length(text: str) -> None:

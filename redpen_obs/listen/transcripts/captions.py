@@ -9,12 +9,17 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from .clean import one_line, spoken
-from .cues import CLOCK, Cue, Unreadable, seconds, speaking_s
+from redpen_obs.text.sentences import ends_sentence
+
+from .clean import glue, one_line, spoken
+from .cues import CLOCK, Cue, check_length, seconds, speaking_s
 from .speakers import labels
 
 _TIMING = re.compile(
     rf"^[ \t]*(?:({CLOCK}) *-{{1,2}}> *({CLOCK}).*|(\d:\d\d:\d\d\.\d+),(\d:\d\d:\d\d\.\d+))$", re.M
+)
+_ASS_DIALOGUE = re.compile(
+    rf"^Dialogue:[^,\n]*,({CLOCK}),({CLOCK}),[^,\n]*,([^,\n]*),(?:[^,\n]*,){{4}}(.*)", re.M
 )
 _NOT_CUE_TEXT = re.compile(r"\n\n(?:NOTE|STYLE|REGION|WEBVTT)(?!\S).*", re.DOTALL)
 _WORD_TIME = re.compile(rf"<({CLOCK})>")
@@ -46,6 +51,7 @@ def read(text: str) -> list[Cue]:
 
 def cues_of(captions: list[Caption], may_roll: bool = True) -> list[Cue]:
     """Each line once, in the order of time, with its speaker."""
+    check_length(sum(len(line) for caption in captions for line in caption.lines) // 8)  # Tags, and repeats.
     shown = sorted((caption for caption in captions if caption.lines), key=lambda caption: caption.start)
     turns = [
         (caption, turn)
@@ -57,7 +63,7 @@ def cues_of(captions: list[Caption], may_roll: bool = True) -> list[Cue]:
         _voice(turn) if name is None else (name, rest)
         for turn, (name, rest) in zip(bare, labels(bare), strict=True)
     ]
-    # Meeting programs name every cue, so one without a name is by someone unknown. Broadcasters name each turn.
+    # Broadcasters name each turn. Meeting programs name every cue, so one with no name is by someone else.
     names_carry = sum(name is not None for name, _ in named) < len(named) * 0.8
     cues: list[Cue] = []
     speaker = None
@@ -75,21 +81,23 @@ def _timed_blocks(text: str) -> list[Caption]:
     for timing, following in zip(timings, [*timings[1:], None], strict=False):
         start, end = (seconds(clock) or 0.0 for clock in timing.groups() if clock)
         body = _NOT_CUE_TEXT.sub("", text[timing.end() : following.start() if following else None])
-        lines = body.split("\n")[1:]
-        if following and _ends_with_identifier(lines, len(captions)):
-            del lines[-2]
-        lines = [_TAG.sub(_keep_voice, line) for line in re.split(r"\n|<br ?/?>|\\N", "\n".join(lines))]
-        captions.append(Caption(start, end, [one_line(line) for line in lines if one_line(line)]))
+        body = _without_identifier(body, len(captions) + 2) if following else body
+        captions.append(Caption(start, end, _lines(body)))
     return captions
 
 
-def _ends_with_identifier(lines: list[str], index: int) -> bool:
-    """Whether the line just above the next cue's times is that cue's number or name, and not speech."""
-    if len(lines) < 2:
-        return False
-    if len(lines) > 2 and not lines[-3].strip():
-        return "<" not in lines[-2]
-    return lines[-2].strip() == str(index + 2)
+def _without_identifier(body: str, number: int) -> str:
+    """Drops the next cue's number or name, which stands above its times."""
+    above, _, last = body.rstrip().rpartition("\n")
+    touches_times = body.count("\n", len(body.rstrip())) == 1
+    after_gap = "\n" in above and not above.rpartition("\n")[2].strip()
+    is_name = touches_times and after_gap and "<" not in last
+    return above if is_name or last.strip() == str(number) else body
+
+
+def _lines(body: str) -> list[str]:
+    lines = re.split(r"\n|<br ?/?>|\\N", _TAG.sub(_keep_voice, body))
+    return [line for line in map(one_line, lines) if line]
 
 
 def _keep_voice(tag: re.Match[str]) -> str:
@@ -97,18 +105,9 @@ def _keep_voice(tag: re.Match[str]) -> str:
 
 
 def _ass(text: str) -> list[Caption]:
-    import pysubs2
-
-    try:
-        events = pysubs2.SSAFile.from_string(text, format_="ass").events
-    except Exception:  # The library has no one error for a damaged file.
-        raise Unreadable("is a damaged ASS file.", "Export it again, or save it as SRT.") from None
     return [
-        Caption(
-            event.start / 1000, event.end / 1000, [f"<v {event.name}>" * bool(event.name) + event.plaintext]
-        )
-        for event in events
-        if event.is_text
+        Caption(seconds(start) or 0.0, seconds(end) or 0.0, _lines(f"<v {name}>{body}" if name else body))
+        for start, end, name, body in _ASS_DIALOGUE.findall(text)
     ]
 
 
@@ -116,7 +115,7 @@ def _unrolled(captions: list[Caption]) -> list[Caption]:
     """Drops the lines that rolling captions show again. In other captions a repeated line was said twice."""
     captions = [now for before, now in pairwise([None, *captions]) if now and now != before]
     fresh = [_fresh_lines(before, now) for before, now in pairwise(captions)]
-    rolled = sum(0 < len(new) and new != now.lines for new, now in zip(fresh, captions[1:], strict=True))
+    rolled = sum(len(new) > 0 and new != now.lines for new, now in zip(fresh, captions[1:], strict=True))
     held = any(caption.end - caption.start < 0.05 for caption in captions)
     word_timed = any(_WORD_TIME.search(line) for caption in captions for line in caption.lines)
     if rolled * 4 < len(fresh) and not (word_timed or (held and rolled)):
@@ -131,6 +130,8 @@ def _fresh_lines(before: Caption, now: Caption) -> list[str]:
     for count in range(len(old), 0, -1):
         if now.lines[:count] == old[-count:]:
             return now.lines[count:]
+    if now.lines[0].startswith(old[-1] + " ") and not ends_sentence(old[-1]):  # A line that grows.
+        return [now.lines[0][len(old[-1]) + 1 :], *now.lines[1:]]
     return now.lines
 
 
@@ -143,30 +144,35 @@ def _turns(lines: list[str]) -> list[str]:
             if index or not turns or _may_open_turn(part, turns[-1][-1]):
                 turns.append([])
             turns[-1].append(part)
-    return [" ".join(turn) for turn in turns]
+    return ["".join(glue(turn)) for turn in turns]
 
 
 def _may_open_turn(line: str, above: str) -> bool:
     return bool(_NEW_VOICE.match(line) or _VOICE.match(line)) or (":" in line and not above[-1:].isupper())
 
 
+def _unescape(text: str) -> str:
+    # Python refuses to read a number with thousands of digits.
+    return html.unescape(re.sub(r"&#\d{9,};?", "", text))
+
+
 def _voice(turn: str) -> tuple[str | None, str]:
     voice = _VOICE.match(turn)
-    return (one_line(html.unescape(voice[1])) or None, turn[voice.end() :]) if voice else (None, turn)
+    return (one_line(_unescape(voice[1])) or None, turn[voice.end() :]) if voice else (None, turn)
 
 
 def _words(caption: Caption, text: str, speaker: str | None, opens: bool) -> list[Cue]:
     """One cue, or one for each word that has its own time. A turn without words still changes the voice."""
     pieces = _WORD_TIME.split(text)
     if len(pieces) == 1:
-        words = spoken(html.unescape(text))
+        words = spoken(_unescape(text))
         # A caption may stay up long after its words were said.
         end = min(caption.end, caption.start + 3 * speaking_s(words) + 4)
         return [Cue(words, caption.start, end, speaker, opens)]
     starts = [caption.start, *map(seconds, pieces[1::2])]
     cues: list[Cue] = []
     for start, piece, before in zip(starts, pieces[::2], [" ", *pieces[::2]], strict=False):
-        words = spoken(html.unescape(piece))
+        words = spoken(_unescape(piece))
         if cues and before[-1:].strip() and piece[:1].strip() and len(cues[-1].text) < 40:  # Part of a word.
             cues[-1] = replace(cues[-1], text=cues[-1].text + words)
         else:

@@ -1,6 +1,8 @@
-"""Removes what nobody says: descriptions of sounds, and Markdown."""
+"""Tidies text, and removes what nobody says: descriptions of sounds, and Markdown."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 
 _SOUND = re.compile(
     r"\b(?:applau\w+|laugh\w*|cheer\w*|music|musique|música|musik|crosstalk|inaudible|unintelligible|indistinct|"
@@ -8,6 +10,7 @@ _SOUND = re.compile(
     re.IGNORECASE,
 )
 _ASIDE = re.compile(r"\[([^\[\]]{1,60})\]|\(([^()]{1,60})\)")
+_UNSPACED = re.compile(r"[、。ぁ-ヿ㐀-鿿！，？]{2}")
 _INVISIBLE = re.compile(r"[♪♫\u00ad\u200b\u200e\u200f\u2060\ud800-\udfff\x00-\x08\x0e-\x1b]")
 
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n|[ -]+\S.*\n){1,40}---\n")
@@ -32,6 +35,14 @@ _INLINE = [
 
 def one_line(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def glue(parts: Sequence[str]) -> list[str]:
+    """The parts, each but the first behind a space. Chinese and Japanese take none."""
+    spaced = (
+        part if _UNSPACED.match(before[-1:] + part[:1]) else " " + part for before, part in pairwise(parts)
+    )
+    return [*parts[:1], *spaced]
 
 
 def spoken(text: str) -> str:
@@ -59,7 +70,7 @@ def without_markdown(text: str) -> str:
         # A chat assistant often puts its whole draft in a fence.
         if fence not in (None, "", "markdown", "md", "text", "plaintext"):
             continue
-        if _RULE.fullmatch(line):
+        if not line or _RULE.fullmatch(line):
             lines.append("")
             continue
         for pattern, replacement in _INLINE:

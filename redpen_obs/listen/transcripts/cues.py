@@ -8,6 +8,8 @@ from redpen_obs.records import Context, Sentence
 
 LETTERS_PER_S = 15.0
 """About 160 English words a minute."""
+SPEECH_LIMIT = 1_500_000
+"""Characters of speech in a transcript: more than a day of talk."""
 CLOCK = r"\d{1,3}(?::\d{1,2}){1,3}(?:[.,]\d{1,9})?"
 """The pattern of a time such as 1:05 or 00:01:05,250."""
 
@@ -34,6 +36,12 @@ class Transcript:
 
 class Unreadable(ValueError):
     """A fault in a transcript: its cause, worded to follow the file's name, and its remedy."""
+
+
+def check_length(characters: int) -> None:
+    if characters > SPEECH_LIMIT:
+        cause = f"is too long: the limit is {SPEECH_LIMIT:,} characters of speech."
+        raise Unreadable(cause, "Split it into parts.")
 
 
 def seconds(clock: str) -> float | None:
@@ -64,7 +72,7 @@ def pace(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 def fill_times(cues: Sequence[Cue]) -> list[Cue]:
-    """Gives every cue a start and an end. Cues with no later start of their own share the time of the last."""
+    """Gives every cue a start and an end. One with no later start shares the time of the one before."""
     groups: list[list[Cue]] = []
     for cue in cues:
         if groups and (cue.start is None or cue.start <= (groups[-1][0].start or 0.0)):
@@ -84,7 +92,7 @@ def _share(group: list[Cue], after: Cue | None) -> list[Cue]:
     end = max(cue.end or 0.0 for cue in group)
     stated = end > start
     if not stated:  # The time until the next cue may be mostly silence.
-        end = start + (total * 1.4 + 0.2 if after else total)
+        end = start + (max(total + 0.1, total * 1.4 - 0.4) if after else total)
     if after and after.start and (not stated or after.speaker == group[-1].speaker):
         end = min(end, after.start)
     shared, scale = [], (end - start) / total

@@ -4,14 +4,15 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise, starmap
 
 from redpen_obs.records import Sentence
 from redpen_obs.text import sentences
 
+from .clean import glue
 from .cues import Cue, fill_times
 from .unpunctuated import cut
 
-_UNSPACED = re.compile(r"[、。ぁ-ヿ㐀-鿿！，？]{2}")
 _WORD = re.compile(r"[^\W_]")
 
 
@@ -82,16 +83,12 @@ class _Run:
 
     def __init__(self, cues: list[Cue]) -> None:
         self._cues = cues
-        self._offsets: list[int] = []
-        self._pauses_s: dict[int, float] = {}
-        parts, length = [], 0
-        for before, cue in zip([None, *cues], cues, strict=False):
-            space = " " if before and not _UNSPACED.match(before.text[-1] + cue.text[0]) else ""
-            self._offsets.append(length + len(space))
-            self._pauses_s[length + len(space)] = _pause_s(before, cue) if before else 0.0
-            parts.append(space + cue.text)
-            length += len(parts[-1])
+        parts = glue([cue.text for cue in cues])
         self._text = "".join(parts)
+        self._offsets = [
+            end - len(cue.text) for end, cue in zip(accumulate(map(len, parts)), cues, strict=True)
+        ]
+        self._pauses_s = dict(zip(self._offsets[1:], starmap(_pause_s, pairwise(cues)), strict=True))
 
     def sentences(self, by_ear: bool) -> Iterator[Sentence]:
         for span in sentences.spans(self._text):

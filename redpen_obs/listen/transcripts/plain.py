@@ -16,22 +16,14 @@ _TIME_AFTER_NAME = re.compile(
 )
 
 
-def turns(text: str) -> list[Cue] | None:
-    """The cues of a text that names its speakers or gives times; None for any other."""
+def turns(text: str, draft: bool = False) -> list[Cue] | None:
+    """The cues of a text that names its speakers or gives times; None for any other.
+
+    In a `draft`, "Inflation: ..." heads a point, so its labels are names only if one recurs or is in capitals.
+    """
     lines = [line.strip() for line in without_markdown(text).split("\n")]
-    written = [line for line in lines if line]
-    stamped = [_stamp(line) for line in written]
-    if sum(bool(row.start) for row in stamped) * 8 < len(written) or sum(
-        bool(row.start) for row in stamped
-    ) < min(2, len(written)):
-        stamped = [rows.Row(line) for line in written]
-    # A time that stands alone is not a line that lacks a name.
-    named = iter(labels([row.text for row in stamped if row.text and not row.speaker]))
-    for index, row in enumerate(stamped):
-        if row.text and not row.speaker:
-            name, rest = next(named)
-            stamped[index] = row._replace(speaker=name or "", text=rest)
-    if not _is_dialogue(stamped):
+    stamped = _with_names(_with_times([line for line in lines if line]))
+    if not _is_dialogue(stamped, draft):
         return None
     in_order = iter(stamped)
     found = _gather([next(in_order) if line else rows.Row("") for line in lines])
@@ -45,6 +37,21 @@ def prose(text: str) -> list[Cue]:
     return [Cue(one_line(sentence), opens=True) for sentence in sentences.split(without_markdown(text))]
 
 
+def _with_times(lines: list[str]) -> list[rows.Row]:
+    """A time or two in a long text are part of what it says."""
+    stamped = [_stamp(line) for line in lines]
+    count = sum(bool(row.start) for row in stamped)
+    return stamped if count >= max(2, len(lines) / 8) else [rows.Row(line) for line in lines]
+
+
+def _with_names(lines: list[rows.Row]) -> list[rows.Row]:
+    named = list(lines)
+    places = [place for place, row in enumerate(lines) if row.text and not row.speaker]
+    for place, (name, rest) in zip(places, labels([lines[place].text for place in places]), strict=True):
+        named[place] = lines[place]._replace(speaker=name or "", text=rest)
+    return named
+
+
 def _stamp(line: str) -> rows.Row:
     if match := _TIME_FIRST.match(line):
         return rows.Row(line[match.end() :], start=match[1], end=match[2] or "")
@@ -53,10 +60,14 @@ def _stamp(line: str) -> rows.Row:
     return rows.Row(line)
 
 
-def _is_dialogue(lines: list[rows.Row]) -> bool:
-    """One label among many lines is a heading or a quotation, unless the text opens with it."""
-    heads = [index for index, line in enumerate(lines) if line.speaker or line.start]
-    return bool(heads) and (heads[0] == 0 or (len(heads) > 1 and len(heads) * 12 >= len(lines)))
+def _is_dialogue(lines: list[rows.Row], draft: bool) -> bool:
+    """A few labels among many lines are headings or quotations, unless the text opens with one."""
+    if any(line.start for line in lines):
+        return True
+    names = [line.speaker for line in lines if line.speaker]
+    if len(set(names)) < len(names) or any(name.isupper() for name in names):
+        return bool(lines[0].speaker) or (len(names) > 1 and len(names) * 12 >= len(lines))
+    return not draft and bool(names) and len(names) * 2 >= len(lines)
 
 
 def _gather(lines: list[rows.Row]) -> list[rows.Row]:

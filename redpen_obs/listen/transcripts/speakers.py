@@ -21,23 +21,21 @@ _NOT_A_NAME = re.compile(
 def labels(lines: Sequence[str]) -> list[tuple[str | None, str]]:
     """Each line's speaker, if it opens with one, and the rest of it.
 
-    One line proves little ("France: 68 million"), so a label is judged by the whole file. Where most lines have
-    one, anything that recurs is a name, as in Zoom, where people call themselves "marie's iPad".
+    One line proves little ("France: 68 million"), so labels are judged together. Where most lines have one,
+    anything that recurs is a name, as in Zoom, where people call themselves "marie's iPad".
     """
     matches = [_LABEL.match(line) for line in lines]
     found = [(m[1], m.string[m.end() :]) for m in matches if m and not _NOT_A_NAME.fullmatch(m[1])]
     counts = Counter(name for name, _ in found)
-    usual = len(found) * 2 >= len(lines)
+    share = len(found) / max(1, len(lines))
     recurring = any(count > 1 and _looks_like_name(name) for name, count in counts.items())
+    spoken = recurring or any(_looks_like_name(name) and _opens_speech(rest) for name, rest in found)
     names = {
         name
-        for name, rest in found
-        if (usual and counts[name] > 1 and len(name.split()) <= 6)
-        or (
-            _looks_like_name(name)
-            and (usual or recurring or name.isupper())
-            and (counts[name] > 1 or _opens_speech(rest) or (usual and recurring))
-        )
+        for name, count in counts.items()
+        if (share >= 0.5 and count > 1 and len(name.split()) <= 6)
+        or (share >= 0.8 and recurring and len(name.split()) <= 3)
+        or (spoken and _looks_like_name(name) and (share >= 0.5 or recurring or name.isupper()))
     }
     return [
         (match[1], line[match.end() :]) if match and match[1] in names else (None, line)
@@ -50,9 +48,13 @@ def _looks_like_name(label: str) -> bool:
     capitals = all(not word[0].islower() or word in _PARTICLES for word in words[1:])
     if not label[0].isalpha() or label[0].islower():
         return False
-    return capitals and len(words) <= (5 if label[0].isupper() else 2)
+    return capitals and len(words) <= (5 if label[0].isupper() else 2)  # Korean has no capitals.
 
 
 def _opens_speech(rest: str) -> bool:
-    """Speech opens with a capital, or with a figure and ends with a stop. An entry in a list seldom does."""
-    return not rest[:1].islower() and (not rest[:1].isdigit() or rest.endswith((".", "?", "!")))
+    """Speech opens with a capital. An entry in a list opens with a figure, and a subtitle is all capitals."""
+    if rest[:1].islower():
+        return False
+    words = rest.split()
+    is_subtitle = len(words) > 1 and rest.istitle()
+    return rest.endswith((".", "?", "!")) or not (rest[:1].isdigit() or is_subtitle)

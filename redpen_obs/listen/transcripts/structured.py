@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from redpen_obs.records import Context
 
-from . import captions, rows
+from . import captions, plain, rows
 from .clean import one_line
 from .cues import Cue, Unreadable
 
@@ -55,9 +55,12 @@ def read(text: str) -> tuple[list[Cue], Context | None]:
         for value in document.values()
         if isinstance(value, list) and value and _row(value[0], words=False)
     ]
-    turns = next((value for value in lists if isinstance(value, list)), [document])
     block = document.get("context") or document.get("metadata")
-    return _turns(turns), _context(block) if block else None
+    context = _context(block) if block else None
+    turns = next((value for value in lists if isinstance(value, list)), [document])
+    if turns == [document] and (whole := _row(document)) and whole == rows.Row(whole.text):
+        return plain.turns(whole.text) or plain.prose(whole.text), context
+    return _turns(turns), context
 
 
 def _load(text: str) -> Any:
@@ -93,8 +96,8 @@ def _row(item: Any, words: bool = True) -> rows.Row | None:
     values = {key: value for key, value in item.items() if isinstance(value, str | int | float)}
     cells = list(values.values())
     found = {field: str(cells[place]) for field, place in rows.fields(list(values)).items()}
-    with suppress(KeyError, TypeError, OverflowError):
-        found.setdefault("end", str(values["start"] + values["duration"] * 1.0))  # type: ignore[operator]
+    with suppress(KeyError, ValueError):
+        found.setdefault("end", f"{float(found['start']) + float(str(values['duration'])):.3f}")
     return rows.Row(**found) if "text" in found else None
 
 

@@ -89,9 +89,13 @@ def _is_regular(table: list[list[str]]) -> bool:
 
 
 def _has_unknown_header(table: list[list[str]], columns: dict[str, int]) -> bool:
+    """Whether the first row has no time where the others do, or is single words that name nobody."""
     if "start" in columns:
         return not re.search(r"\d", _cell(table[0], columns["start"]))
-    return len(rows.fields(table[0])) > 0 and len(_cell(table[0], columns["text"]).split()) <= 2
+    if len(table) < 3 or not all(cell.replace("_", "").isalpha() for cell in table[0]):
+        return False
+    place = columns.get("speaker", columns["text"])
+    return len(table[0]) > 1 and all(_cell(row, place) != _cell(table[0], place) for row in table[1:])
 
 
 def _guess(table: list[list[str]]) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from redpen_obs.text.sentences import Span, leads_on
 
@@ -13,11 +14,10 @@ _CLEAR_BREAK = 2.0
 
 # A word, or a character of a script that has no spaces. A longer "word" is cut like any other text.
 _TOKEN = re.compile(r"[ぁ-ヿ㐀-鿿][、，]?|[^\sぁ-ヿ㐀-鿿]{1,200}")
-_TURNS = re.compile(
-    r"(?:so|but|now|okay|ok|well|however|also|next|today|yeah|and (?:so|then|now|if|i|we))\b", re.I
-)
+_TURNS = re.compile(r"(?:so|but|now|okay|ok|however|yeah|and (?:so|then|now|if|i|we))\b", re.I)
 _SUBJECTS = re.compile(
-    r"(?:i|we|he|she|they|(?:it|that|there|here|let|what)['’]s|(?:this|there|it) (?:is|was|are)|if you|you can)\b",
+    r"(?:i|we|he|she|they|(?:it|that|there|here|let|what)['’]s|"
+    r"(?:this|there|it) (?:is|was|are)|if you|you can)\b",
     re.I,
 )
 _BINDS = re.compile(
@@ -44,7 +44,7 @@ def cut(text: str, span: Span, pauses_s: Mapping[int, float], by_ear: bool) -> I
                 before.end(),
                 after.start(),
             )
-            for before, after in zip(tokens, tokens[1:], strict=False)
+            for before, after in pairwise(tokens)
             if start + _SHORTEST <= after.start() <= min(start + longest, end - _SHORTEST // 2)
         ]
         chosen = next((option for option in breaks if by_ear and option[0] >= _CLEAR_BREAK), None)
