@@ -35,7 +35,7 @@ def verdict_arrived(
     label = check.overrides.get("verdict") or verdict.label
     return [
         arrived,
-        *_consequences(check, label, [flag for flag in verdict.flags if flag not in check.flags]),
+        *consequences(check, label, [flag for flag in verdict.flags if flag not in check.flags]),
     ]
 
 
@@ -43,7 +43,7 @@ def check_failed(state: State, check_id: str, run: int, error: str) -> list[Even
     check = state.checks[check_id]
     if check.run != run or state.ended is not None:
         return []
-    return [event("failed", check_id, error=error), *_consequences(check, check.overrides.get("verdict"), [])]
+    return [event("failed", check_id, error=error), *consequences(check, check.overrides.get("verdict"), [])]
 
 
 def grounded(verdict: Verdict, ledger: Ledger) -> Verdict:
@@ -55,7 +55,7 @@ def grounded(verdict: Verdict, ledger: Ledger) -> Verdict:
     return Verdict(reason="unsupported", explanation=explanation, engine=verdict.engine, model=verdict.model)
 
 
-def _consequences(check: Check, label: Label | None, new_flags: Sequence[Flag]) -> list[Event]:
+def consequences(check: Check, label: Label | None, new_flags: Sequence[Flag]) -> list[Event]:
     def news(seen: Label | None) -> str:
         if label != seen:
             return f"The verdict changed from {seen} to {label}." if label else "The check then failed."

@@ -46,6 +46,8 @@ class Airing:
     visible: bool | None
     """Whether OBS showed the overlay in its program at any moment of it; None without OBS."""
     end: float | None = None
+    why: str = ""
+    """Why it left the air."""
 
     @property
     def card(self) -> Card:
@@ -98,6 +100,7 @@ class Check:
     airings: list[Airing] = field(default_factory=list)
     closed: Literal["expired", "rejected", "retracted"] | None = None
     retracted_at: float | None = None
+    retracted_by: str = ""
     vetted: bool = False
     """A prepared card that was approved before it was spoken."""
     seen_by_auto: bool = False

@@ -234,6 +234,7 @@ def restored(state: State, check: Check, by: str) -> None:
 def retracted(state: State, check: Check, by: str) -> None:
     _unapprove(state, check)
     check.closed, check.retracted_at, check.alert = "retracted", state.at, ""
+    check.retracted_by = by
 
 
 @_rule
@@ -265,6 +266,7 @@ def became_visible(state: State, check: Check) -> None:
 def cleared(state: State, check: Check, why: str, at: float | None = None) -> None:
     """`at` is when the card really left, if that was earlier: the daemon had died."""
     check.airings[-1].end = state.at if at is None else max(at, check.airings[-1].start)
+    check.airings[-1].why = why
     if why == "cleared":
         state.dismissed = check.id
 
