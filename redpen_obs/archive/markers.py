@@ -1,0 +1,102 @@
+"""Marks for finding each check: YouTube chapters, and an EDL of markers for DaVinci Resolve."""
+
+import re
+from collections.abc import Sequence
+
+from redpen_obs.archive.cues import Cue
+from redpen_obs.archive.subtitles import attributed, cue_words
+from redpen_obs.config.graphics import Labels
+from redpen_obs.graphics.wording import tidy, words
+from redpen_obs.records import Card
+
+CHAPTER_S = 10
+FEWEST_CHAPTERS = 3
+DESCRIPTION_BYTES = 4500
+"""YouTube allows a description 5,000 bytes. The rest is left for the user's own words."""
+TITLE_CHARACTERS = 80
+
+_MARKER_COLORS = {
+    "true": "Green",
+    "false": "Red",
+    "misleading": "Yellow",
+    "unverified": "Blue",
+    "correction": "Purple",
+}
+
+
+def clock(seconds: float) -> str:
+    """As a player shows it: 3:07, or 1:03:07."""
+    minutes, second = divmod(int(max(0, seconds)), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+
+
+def chapters(cues: Sequence[Cue], length_s: float, labels: Labels) -> str | None:
+    """The text for a video's description, or None if the video cannot meet YouTube's rules.
+
+    Checks that are too close together, or too many for a description, share a chapter.
+    """
+    gap_s = CHAPTER_S
+    while marks := _chapters(cues, int(length_s), gap_s, labels):
+        text = "".join(f"{clock(start)} {title}\n" for start, title in marks)
+        if len(text.encode(errors="replace")) <= DESCRIPTION_BYTES:
+            return text
+        gap_s += gap_s // 4
+    return None
+
+
+def _chapters(cues: Sequence[Cue], length_s: int, gap_s: int, labels: Labels) -> list[tuple[int, str]]:
+    groups: list[tuple[int, list[Card]]] = []
+    for cue in (cue for cue in cues if cue.start < length_s):
+        start = min(int(cue.start), length_s - CHAPTER_S)
+        if groups and start - groups[-1][0] < gap_s:
+            groups[-1][1].append(cue.card)
+        else:
+            groups.append((start if start >= CHAPTER_S else 0, [cue.card]))
+    marks = [(start, _title(cards, labels)) for start, cards in groups]
+    if marks and marks[0][0]:
+        marks.insert(0, (0, "Start"))
+    for filler in ("The show continues", "Closing"):
+        if 0 < len(marks) < FEWEST_CHAPTERS:
+            start = max(marks[-1][0] + CHAPTER_S, min(int(cues[-1].end), length_s - 2 * CHAPTER_S))
+            marks += [(start, filler)] if start + CHAPTER_S <= length_s else []
+    return marks if len(marks) >= FEWEST_CHAPTERS else []
+
+
+def _title(cards: Sequence[Card], labels: Labels) -> str:
+    """YouTube refuses angle brackets, and would take a time within a claim for a timestamp."""
+    said = words(cards[0], labels)
+    title = _shortened(tidy(f"{said.verdict}: {said.claim}"), TITLE_CHARACTERS)
+    title = re.sub(r"(?<=\d):(?=\d)", "：", title).replace("<", "＜").replace(">", "＞")
+    return title + (f" (+{len(cards) - 1} more)" if len(cards) > 1 else "")
+
+
+def _shortened(text: str, limit: int) -> str:
+    """Cut between words, so that no figure is cut in two."""
+    if len(text) <= limit:
+        return text
+    whole_words = text[:limit].rpartition(" ")[0]
+    return (whole_words if len(whole_words) > limit // 2 else text[: limit - 1]) + "…"
+
+
+def edl(cues: Sequence[Cue], title: str, fps: float, labels: Labels) -> str:
+    """Non-drop timecode from 01:00:00:00, where Resolve starts a timeline."""
+    lines = [f"TITLE: {tidy(title)[:70] or 'Fact checks'}", "FCM: NON-DROP FRAME", ""]
+    frame = -1
+    for number, cue in enumerate(cues, 1):
+        frame = max(frame + 1, round(cue.start * fps))  # Resolve drops a second marker on a frame.
+        times = f"{_timecode(frame, fps)} {_timecode(frame + 1, fps)}"
+        said = cue_words(cue, labels)
+        name = tidy(f"{' · '.join((said.verdict, *said.marks))}: {attributed(said)}").replace("|", "｜")
+        note = " ".join(filter(None, (f"Check {cue.card.check}.", said.fact, said.source))).replace("|", "｜")
+        frames = max(1, round(cue.end * fps) - frame)
+        lines += [
+            f"{number:03}  001      V     C        {times} {times}",
+            f"{note} |C:ResolveColor{_MARKER_COLORS[said.sign]} |M:{name} |D:{frames}",
+            "",
+        ]
+    return "".join(f"{line}\r\n" for line in lines)
+
+
+def _timecode(frame: int, fps: float) -> str:
+    seconds, frames = divmod(frame, max(1, round(fps)))
+    return f"{seconds // 3600 + 1:02}:{seconds // 60 % 60:02}:{seconds % 60:02}:{frames:02}"
