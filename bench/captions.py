@@ -93,7 +93,8 @@ def report(path):
     lost, added = expected - found, found - expected
     speakers = len({sentence.speaker for sentence in sentences} - {None})
     print(
-        f"{path.name:48} {len(sentences):9} {speakers:8} {expected.total():6} {lost.total():4} {added.total():5} "
+        f"{path.name:48} {len(sentences):9} {speakers:8} "
+        f"{expected.total():6} {lost.total():4} {added.total():5} "
         f"{sum(same):4}/{len(same):<2} {took_ms:4.0f}",
         *list(lost + added)[:6],
     )

@@ -15,16 +15,27 @@ from redpen_obs.text import sentences
 from redpen_obs.text.decode import decode
 
 SAMPLES = {
-    "a.srt": "1\n00:00:01,000 --> 00:00:03,000\n<i>HOST: It rose</i>\n\n2\n00:00:03,000 --> 00:00:05,000\n- by 4%. [music]\n",
-    "a.vtt": "WEBVTT\n\n00:01.000 --> 00:03.000\n<v A>It<00:02.000><c> rose</c>\n\n00:03.000 --> 00:04.000\nIt rose\nso\n",
+    "a.srt": (
+        "1\n00:00:01,000 --> 00:00:03,000\n<i>HOST: It rose</i>\n\n2\n"
+        "00:00:03,000 --> 00:00:05,000\n- by 4%. [music]\n"
+    ),
+    "a.vtt": (
+        "WEBVTT\n\n00:01.000 --> 00:03.000\n<v A>It<00:02.000><c> rose</c>\n\n"
+        "00:03.000 --> 00:04.000\nIt rose\nso\n"
+    ),
     "a.ass": "[Script Info]\n[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,Default,Host,0,0,0,,It rose.\n",
-    "a.json3": '{"events": [{"tStartMs": 10, "dDurationMs": 900, "segs": [{"utf8": "It"}, {"utf8": " is", "tOffsetMs": 90}]}]}',
+    "a.json3": (
+        '{"events": [{"tStartMs": 10, "dDurationMs": 900, '
+        '"segs": [{"utf8": "It"}, {"utf8": " is", "tOffsetMs": 90}]}]}'
+    ),
     "a.json": '{"context": {"title": "T", "date": "2020-10-07", "people": [{"name": "A"}], "terms": ["x"]}, '
     '"transcript": [{"speaker": "A", "start": 1, "duration": 2, "text": "It rose."}, "Yes."]}',
     "a.csv": 'speaker,start,end,text\nA,00:01,00:04,"It rose, twice."\nB,7:30 PM,9,No.\n',
     "a.tsv": "1\tHOST\tIt rose.\tN/A\n2\tGUEST\tIt fell.\t-\n",
     "a.txt": "[00:01] Host: It rose by\nten.\n\nGuest (00:09): 늘었다. 你好。\nHost  0:12\nDr. No.\n",
-    "a.md": "# Title\n\n- **It** rose [a lot](http://x.test).\n\n| a | b |\n|--|--|\n| 1 | 2 |\n```\nx\n```\n",
+    "a.md": (
+        "# Title\n\n- **It** rose [a lot](http://x.test).\n\n| a | b |\n|--|--|\n| 1 | 2 |\n```\nx\n```\n"
+    ),
 }
 PIECES = [
     *"\n\r\t ,;|:.\"'<>[](){}*_`#-\\0aA다。…²٣\x00\x1c\xa0",
@@ -53,7 +64,23 @@ PIECES = [
         "&#xD800;",
         "&#" + "9" * 5000 + ";",
     ),
-    *("sep=", "\n\n", "a\n", "a ", "a,", "A. ", "a.", ". ", "**a", "[a](", "1. ", "|a", " \n", "1:"),
+    *(
+        "sep=",
+        "\u05b0\u0591",
+        "\n\n",
+        "a\n",
+        "a ",
+        "a,",
+        "A. ",
+        "a.",
+        ". ",
+        "**a",
+        "[a](",
+        "1. ",
+        "|a",
+        " \n",
+        "1:",
+    ),
 ]
 
 
@@ -104,9 +131,8 @@ def main(rounds=50_000):
     print(f"Damaged files: {dict(Counter(attempt(*damaged(seed)) for seed in range(int(rounds))))}")
     cases = [(timed(attempt, text.encode(), name), name, piece[:20]) for piece, name, text in floods()]
     print(f"Slowest of {len(cases)} floods: {max(cases)[0]:.2f} s {max(cases)[1:]}")
-    print(
-        f"Slowest flood to split: {max(timed(sentences.split, (p * 100_000)[:100_000]) for p in PIECES):.2f} s"
-    )
+    slowest_s = max(timed(sentences.split, (piece * 100_000)[:100_000]) for piece in PIECES)
+    print(f"Slowest flood to split: {slowest_s:.2f} s")
     prose = "Dr. Lee said that prices in the U.S. rose by 3.5% last year. " * 1630
     print(f"Prose of {len(prose):,} characters: {timed(transcripts.prose, prose):.2f} s")
 

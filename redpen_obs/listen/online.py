@@ -42,7 +42,11 @@ _USE_A_FILE = "Use a copy of the video as a file, or play it and let Red Pen lis
 _SIGN_IN = 'To use your own sign-in, put the line "--cookies-from-browser firefox" in {conf}.'
 _UPDATE = 'Update yt-dlp where Red Pen is installed: pip install -U "yt-dlp[default]".'
 _FAILURES = [  # A pattern of yt-dlp's words, the cause and the remedy. The first that matches is used.
-    (r"yt.dlp: error:", "yt-dlp refused its options.", "Mend or delete {conf}, and update yt-dlp."),
+    (
+        r"\.py: error:|yt.dlp: error:",
+        "yt-dlp refused its options.",
+        "Mend or delete {conf}, and update yt-dlp.",
+    ),
     (r"private video|video is private", "This video is private.", f"Ask its owner for access. {_SIGN_IN}"),
     (
         r"live event will begin|premieres? (in|will)|not currently live|is offline",
@@ -138,7 +142,7 @@ def resolve(url: str, language: str | None = None, timeout_s: float = TIMEOUT_S)
 def explain(output: str) -> RedPenError:
     """What yt-dlp printed when it failed, in plain words."""
     errors = " ".join(re.findall(r"^(?:ERROR:|.*: error:).*", output, re.MULTILINE)) or output[-300:]
-    words = re.sub(r"https?://\S+", "", errors)  # An address may hold any word, or a key.
+    words = re.sub(r"https?://[^\s;]+", "", errors)  # An address may hold any word, or a key.
     for pattern, cause, remedy in _FAILURES:
         if re.search(pattern, words, re.IGNORECASE):
             return RedPenError(cause, remedy.format(conf=_own_options()))
@@ -154,7 +158,7 @@ def explain(output: str) -> RedPenError:
 
 
 def caption_track(info: Info, language: str | None) -> Info | None:
-    """The captions in the language spoken, a person's before a machine's. Never a translation, or the chat."""
+    """Captions in the language spoken, a person's before a machine's. Never a translation, or the chat."""
     manual, automatic = _tracks(info.get("subtitles")), _tracks(info.get("automatic_captions"))
     heard = [_base(code) for code in automatic if code.endswith("-orig")]
     spoken = _base(info.get("language") or (heard[0] if len(heard) == 1 else language) or "")

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 import stat
+import unicodedata
 from collections import Counter
 from contextlib import suppress
 from itertools import islice
@@ -40,7 +41,7 @@ _EAST_ASIAN = [
 _ALPHABETS = ["cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp874", "cp1250", "mac_roman", "cp1252"]
 
 _LINE_END = re.compile(r"\r\r?\n|[\r\v\f\x85\u2028\u2029]")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_CONTROL = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f]")
 _UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ue000-\uf8ff\ufffd]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
@@ -85,7 +86,7 @@ def decode(data: bytes, name: str) -> str:
     text = _CONTROL.sub("", _LINE_END.sub("\n", text)).replace("\ufeff", "")
     if not text.strip():
         raise RedPenError(f"{name} is empty.", "Choose a file with text in it.")
-    return text
+    return _composed(text)
 
 
 def read_table(text: str) -> list[list[str]]:
@@ -124,9 +125,17 @@ def _regularity(sample: str, separator: str) -> float:
     return (max(widths.values()) + widths.total()) / len(rows) / 2 + 0.3 * first_row_is_cut + 0.1 * tight
 
 
+def _composed(text: str) -> str:
+    """Joins accents and Korean syllables, which macOS may store in parts."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    # Word by word, since a flood of accents would take quadratic time.
+    return re.sub(r"\S{1,200}", lambda word: unicodedata.normalize("NFC", word[0]), text)
+
+
 def _is_readable(text: str) -> bool:
     sample = text[:_SAMPLE]
-    return len(_UNREADABLE.findall(sample)) <= len(sample) * 0.02
+    return len(_UNREADABLE.findall(sample)) <= len(sample) * 0.02 + (len(sample) > 8)
 
 
 def _decode_wide(data: bytes) -> str | None:
@@ -135,7 +144,9 @@ def _decode_wide(data: bytes) -> str | None:
         if data.startswith(mark):
             return data.decode(encoding, "replace")
     sample = data[:_SAMPLE]
-    if b"\x00" not in sample.rstrip(b"\x00") and not sample.endswith(b"\n\x00"):
+    zeros = sample.count(0)
+    narrow = sample.replace(b"\x00", b"").decode("utf-8", "replace")
+    if not zeros or (zeros < len(sample) / 4 and _is_readable(narrow)):  # UTF-8 with a stray zero or two.
         return None
     readings = {encoding: sample.decode(encoding, "replace") for encoding in _MARKS.values()}
     plain = {name: len(re.findall(r"[\n -~]", text)) for name, text in readings.items() if _is_readable(text)}

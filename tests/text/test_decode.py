@@ -44,6 +44,10 @@ def test_legacy_encodings_are_told_apart(encoding, text):
     assert decode(text.encode(encoding), "a.txt") == text
 
 
+def test_stray_zeros_colour_codes_and_split_accents():
+    assert decode("It’s\x00 \x1b[32mcafe\u0301\x1b[0m time.".encode(), "a") == "It’s café time."
+
+
 def test_utf8_with_a_pasted_windows_byte_keeps_both():
     assert decode("Café crème brûlée, it".encode() + b"\x92s good", "a") == "Café crème brûlée, it’s good"
 

@@ -44,7 +44,10 @@ def test_sentences_end_at_the_bars(marked):
 
 
 def test_paragraphs_headings_and_list_items():
-    text = "# Facts\nIt is big\n\nWe know:\n- taxes rose\n- wages fell and\n  never recovered\n1. One\n2) Two\n-5 is cold"
+    text = (
+        "# Facts\nIt is big\n\nWe know:\n- taxes rose\n- wages fell and\n"
+        "  never recovered\n1. One\n2) Two\n-5 is cold"
+    )
     expected = [
         "Facts",
         "It is big",

@@ -191,5 +191,8 @@ def test_sbv_and_ass():
     assert texts("0:00:01.000,0:00:02.000\nIt rose\n\n0:00:02.000,0:00:03.000\ntwice.\n") == [
         "It rose twice."
     ]
-    ass = "[Script Info]\n\n[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,Default,Host,0,0,0,,{\\i1}It rose,\\Ntwice.\n"
+    ass = (
+        "[Script Info]\n\n[Events]\n"
+        "Dialogue: 0,0:00:01.00,0:00:02.00,Default,Host,0,0,0,,{\\i1}It rose,\\Ntwice.\n"
+    )
     assert said(ass, "a.ass") == [("Host", "It rose, twice.")]

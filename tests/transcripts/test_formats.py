@@ -40,6 +40,7 @@ UNTIMED = [
     ("a.csv", "", '{who},"{text}"'),
     ("a.csv", "Wer;Was\n", "{who};{text}"),
     ("a.tsv", "", "{n}\t{who}\t{text}\tN/A\t-"),
+    ("a.tsv", "", "{n}.0\t{who}\t{text}\t0.{n}5"),
     ("-", "", "{who}\t{text}"),
     ("a.txt", "", "{who}: {text}"),
     ("a.txt", "", "{who}:\t{text}"),
@@ -111,8 +112,9 @@ CLAIMS = ["Paris, a city, is in Germany", "the tax is 1,200 euros and", "Wages f
         "Claim\n" + "\n".join(CLAIMS),
         "text\n" + "\n".join(f'"{claim}"' for claim in CLAIMS),
         "\n".join(CLAIMS),
+        "\n".join(f'"{claim}",FALSE' for claim in CLAIMS),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_no_sentence_runs_across_the_rows_of_a_list(text):
     assert said(parse(text, "a.csv")) == [(None, claim) for claim in CLAIMS]
@@ -124,6 +126,10 @@ def test_a_speakers_sentence_may_run_across_rows():
         "Yes",
         "no.",
     ]
+
+
+def test_a_speakers_name_in_another_case_is_the_same_speaker():
+    assert said(parse("speaker,text\nHost,Yes.\nHOST,No.", "a.csv")) == [("Host", "Yes."), ("Host", "No.")]
 
 
 def test_json_with_a_context_block():
@@ -192,7 +198,8 @@ def test_prose_is_not_mistaken_for_a_transcript(lines):
 
 def test_markdown_is_read_as_its_words():
     draft = (
-        "---\ntitle: Draft\n---\n# Big *news*\nThe **U.S.** has [50 states](https://x.test/a_(b)).[^1] It is\n"
+        "---\ntitle: Draft\n---\n# Big *news*\n"
+        "The **U.S.** has [50 states](https://x.test/a_(b)).[^1] It is\n"
         "large_scale, 5*3*2.\n\n> - Taxes `rose`\n\n```python\nx = 1\n```\n![map](m.png)\n\n"
         "| Country | People |\n|---|--:|\n| Chad | 19 million |\n\n<b>Bold</b> stays text."
     )
@@ -233,6 +240,7 @@ def test_prose_up_to_its_limit():
         ("a.vtt", "WEBVTT\n\n", "no words"),
         ("a.srt", "Just some words.", "no captions"),
         ("a.csv", "1,2\n3,4\n", "no column of text"),
+        ("a.csv", "speaker,time\nHost,0:05\n", "no column of text"),
         ("a.csv", "speaker,text\n", "no words"),
         ("a.csv", "time,text\n5 past,Hello.\n", '"5 past"'),
         ("a.json", '{"transcript": [\n{"text": }', "line 2"),
@@ -245,7 +253,7 @@ def test_prose_up_to_its_limit():
         ("a.txt", " \n", "empty"),
         ("a.txt", "A: Hi.\n" * 300_000, "too long"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_refusals_name_the_file_the_cause_and_a_remedy(name, text, cause):
     with pytest.raises(RedPenError, match=f"^{name} .*{cause}") as refusal:

@@ -28,7 +28,8 @@ def test_every_format_keeps_each_speakers_words_once_and_in_order(cues):
         "a.tsv": "start\tend\tspeaker\ttext\n" + "\n".join("\t".join(map(str, row.values())) for row in rows),
         "a.txt": "\n".join(f"{row['speaker']}: {row['text']}" for row in rows),
         "a.vtt": "\n\n".join(
-            f"{clock(divmod(row['start'], 60))} --> {clock(divmod(row['end'], 60))}\n<v {row['speaker']}>{row['text']}"
+            f"{clock(divmod(row['start'], 60))} --> {clock(divmod(row['end'], 60))}\n"
+            f"<v {row['speaker']}>{row['text']}"
             for row in rows
         ),
     }

@@ -12,8 +12,10 @@ from itertools import pairwise
 from redpen_obs.text.sentences import ends_sentence
 
 from .clean import glue, one_line, spoken
-from .cues import CLOCK, Cue, check_length, seconds, speaking_s
+from .cues import CLOCK, Cue, Unreadable, seconds, speaking_s
 from .speakers import labels
+
+CUE_LIMIT = 100_000
 
 _TIMING = re.compile(
     rf"^[ \t]*(?:({CLOCK}) *-{{1,2}}> *({CLOCK}).*|(\d:\d\d:\d\d\.\d+),(\d:\d\d:\d\d\.\d+))$", re.M
@@ -45,13 +47,14 @@ def is_captions(text: str) -> bool:
 
 
 def read(text: str) -> list[Cue]:
+    if text.count("-->") + text.count("\nDialogue:") > CUE_LIMIT:
+        raise Unreadable(f"is too long: the limit is {CUE_LIMIT:,} captions.", "Split it into parts.")
     captions = _ass(text) if text.lstrip().startswith("[Script Info]") else _timed_blocks(text)
     return cues_of(captions)
 
 
 def cues_of(captions: list[Caption], may_roll: bool = True) -> list[Cue]:
     """Each line once, in the order of time, with its speaker."""
-    check_length(sum(len(line) for caption in captions for line in caption.lines) // 8)  # Tags, and repeats.
     shown = sorted((caption for caption in captions if caption.lines), key=lambda caption: caption.start)
     turns = [
         (caption, turn)
@@ -77,7 +80,7 @@ def cues_of(captions: list[Caption], may_roll: bool = True) -> list[Cue]:
 
 def _timed_blocks(text: str) -> list[Caption]:
     timings = list(_TIMING.finditer(text))
-    captions = []
+    captions: list[Caption] = []
     for timing, following in zip(timings, [*timings[1:], None], strict=False):
         start, end = (seconds(clock) or 0.0 for clock in timing.groups() if clock)
         body = _NOT_CUE_TEXT.sub("", text[timing.end() : following.start() if following else None])

@@ -18,7 +18,7 @@ _WORD = re.compile(r"[^\W_]")
 
 def join(cues: Sequence[Cue]) -> tuple[list[Sentence], bool]:
     """The sentences in the order they began, and whether they have times."""
-    cues = _with_words(cues)
+    cues = _spelled_alike(_with_words(cues))
     timed = any(cue.start is not None for cue in cues)
     if timed:
         cues = fill_times(cues)
@@ -39,6 +39,12 @@ def _with_words(cues: Sequence[Cue]) -> list[Cue]:
         if cue.text:
             kept.append(cue)
     return kept
+
+
+def _spelled_alike(cues: list[Cue]) -> list[Cue]:
+    """Makes "HOST" and "Host" one speaker, spelled as they first were."""
+    first = {cue.speaker.casefold(): cue.speaker for cue in reversed(cues) if cue.speaker}
+    return [replace(cue, speaker=first[cue.speaker.casefold()]) if cue.speaker else cue for cue in cues]
 
 
 def _runs(cues: Sequence[Cue]) -> list[list[Cue]]:

@@ -19,7 +19,7 @@ _TIME_AFTER_NAME = re.compile(
 def turns(text: str, draft: bool = False) -> list[Cue] | None:
     """The cues of a text that names its speakers or gives times; None for any other.
 
-    In a `draft`, "Inflation: ..." heads a point, so its labels are names only if one recurs or is in capitals.
+    In a `draft`, "Inflation: ..." heads a point, so labels are names only if one recurs or is in capitals.
     """
     lines = [line.strip() for line in without_markdown(text).split("\n")]
     stamped = _with_names(_with_times([line for line in lines if line]))

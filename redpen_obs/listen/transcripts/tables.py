@@ -6,7 +6,7 @@ from collections import Counter
 from redpen_obs.text.decode import read_table
 
 from . import rows
-from .cues import CLOCK, Cue, Unreadable
+from .cues import CLOCK, Cue, Unreadable, check_length
 
 _SAMPLE_ROWS = 200
 
@@ -26,15 +26,16 @@ def is_table(text: str) -> bool:
 
 
 def read(text: str) -> list[Cue]:
+    check_length(len(text) // 4)  # At once, allowing for the other columns.
     table = read_table(text)
     header = _header(table)
     if header is None:
         columns, unit = _guess(table), None
-        if not columns:
+        if not columns or len(rows.fields(table[0])) == len(table[0]) > 1:
             raise Unreadable("has no column of text.", 'Add a first row that names one column "text".')
         if _has_unknown_header(table, columns):
             table = table[1:]
-        if len(columns) == 1 and not _is_regular(table):  # A list of claims, cut at its own commas.
+        if len(columns) == 1 and not _is_regular(table, text):  # A bare list of claims.
             return rows.cues_of([rows.Row(line) for line in _lines(text)])
         width = Counter(map(len, table)).most_common(1)[0][0]
     else:
@@ -83,9 +84,10 @@ def _is_title(above: list[list[str]]) -> bool:
     return all(sum(map(bool, row)) == 1 for row in above)
 
 
-def _is_regular(table: list[list[str]]) -> bool:
-    """Whether the rows are of one width, and none of their cells is the rest of a sentence."""
-    return len(set(map(len, table))) == 1 and (len(table[0]) == 1 or all(len(row[0]) < 12 for row in table))
+def _is_regular(table: list[list[str]], text: str) -> bool:
+    """Whether the rows are of one width, and cut by separators and not by the commas of a sentence."""
+    separators = len(re.findall(r"\t|[,;|](?!\s|\d{3})", text))
+    return len(set(map(len, table))) == 1 and separators >= len(table) * (len(table[0]) > 1)
 
 
 def _has_unknown_header(table: list[list[str]], columns: dict[str, int]) -> bool:
@@ -108,13 +110,20 @@ def _guess(table: list[list[str]]) -> dict[str, int]:
     if not any(letters):
         return {}
     found = {"text": letters.index(max(letters))}
-    clocks = [place for place, column in enumerate(columns) if _mostly(column, rf"\[?{CLOCK}\]?|\d+\.\d+")]
+    clocks = [place for place, column in enumerate(columns) if _are_times(column)]
     found |= dict(zip(("start", "end"), clocks, strict=False))
     for place, column in enumerate(columns[: found["text"]]):
         ids = len(set(column)) == len(column) > 3 and _mostly(column, r".*\d")
         if not ids and _mostly(column, r"[^\W\d]\S{0,30}(?: \S{1,30}){0,3}") and _are_names(column):
             found.setdefault("speaker", place)
     return found
+
+
+def _are_times(column: list[str]) -> bool:
+    """Clock times, or seconds with fractions that only rise, as scores and row numbers do not."""
+    numbers = [float(cell) for cell in column if re.fullmatch(r"\d{1,6}\.\d+", cell)]
+    rising = numbers == sorted(numbers) and any(number > 1 and number % 1 for number in numbers)
+    return _mostly(column, rf"\[?{CLOCK}\]?") or (rising and len(numbers) >= len(column) - 1)
 
 
 def _are_names(column: list[str]) -> bool:
