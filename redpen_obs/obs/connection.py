@@ -163,14 +163,14 @@ def _result(request: str, reply: Data) -> Data:
     return reply.get("responseData") or {}
 
 
-def _open(endpoint: Endpoint) -> websocket.WebSocket:
+def _open(endpoint: Endpoint) -> Any:
     host, port = endpoint.host, endpoint.port
     try:
         tcp = socket.create_connection((host, port), DEADLINE_S)
     except (OSError, ValueError, OverflowError):
         raise _unreachable(endpoint) from None
     tcp.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    ws = websocket.WebSocket(skip_utf8_validation=True)  # json.loads checks it far faster.
+    ws: Any = websocket.WebSocket(skip_utf8_validation=True)  # json.loads checks it far faster.
     try:
         ws.connect(f"ws://{f'[{host}]' if ':' in host else host}:{port}", socket=tcp, redirect_limit=0)
         _Handshake(ws, endpoint.password).authenticate()

@@ -95,7 +95,7 @@ class ObsLink:
         return found.path if (found := self._overlay.source) else None
 
     def visible(self) -> bool | None:
-        return self._overlay.hidden is None if self._version else None
+        return not (self._overlay.hidden or self._projector.slides.fault) if self._version else None
 
     def chapter(self, name: str) -> None:
         if (

@@ -18,7 +18,7 @@ class Playhead:
         self._reading: tuple[str, float, bool, float] | None = None
 
     def now(self) -> tuple[float, bool] | None:
-        """Seconds, and whether it plays. None when it is stopped, has ended, or has not been heard of lately."""
+        """Seconds, and whether it plays. None if it is stopped, has ended, or has gone unheard."""
         if not (reading := self._reading):
             return None
         name, position_s, playing, at = reading

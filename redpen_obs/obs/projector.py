@@ -52,7 +52,7 @@ class Projector:
 
     def step(self) -> None:
         """Waits briefly for a new frame, and brings OBS up to date."""
-        # Looked at before the wait, so that a daemon that thaws can clear an expired card before it is redrawn.
+        # Read before the wait, so that a thawed daemon clears an expired card before it is drawn again.
         swept = self.slides.swept
         version, frame = self._frames.wait(self._version, _IDLE_S)
         self._version = version
@@ -61,6 +61,8 @@ class Projector:
             self.slides.keep(None)
             return
         self.slides.beat()
+        if self.slides.fault and not frame.card:  # No card airs while the disk refuses, so probe it.
+            self.slides.probe()
         if self._shown == (screen, version) and not swept:
             return
         fade = not frame.cut and self._shown is not None and self._shown[0] is screen

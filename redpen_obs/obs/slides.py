@@ -11,7 +11,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from PIL.Image import Image
+from PIL import Image
 
 from redpen_obs import paths
 from redpen_obs.obs import watcher
@@ -37,7 +37,7 @@ class Slides:
         """Deletes what a power cut left behind."""
         watcher.sweep(self._folder, "*.tga")
 
-    def save(self, picture: Image) -> Path | None:
+    def save(self, picture: Image.Image) -> Path | None:
         """None if the disk refuses. Run-length TGA is far quicker than PNG to write, and for OBS to read."""
         file = self._folder / f"{self._prefix}-{next(self._numbers)}.tga"
         self._written = True
@@ -46,12 +46,15 @@ class Slides:
             picture.save(file, compression="tga_rle")
         except OSError as error:
             detail = f"The card's picture cannot be saved in {self._folder}: {error.strerror or error}."
-            self.fault = Status(
-                state="fault", detail=detail, remedy="Free some disk space, and take the card again."
-            )
+            self.fault = Status(state="fault", detail=detail, remedy="Free some disk space there.")
             return None
         self.fault = None
         return file
+
+    def probe(self) -> None:
+        """Clears `fault` if the disk takes a picture again."""
+        self.save(Image.new("L", (1, 1)))
+        self.keep(self.current)
 
     def keep(self, file: Path | None) -> None:
         """Deletes every picture but this one."""

@@ -32,7 +32,7 @@ def hidden(obs: Connection, source: Source, canvas: tuple[int, int]) -> Status |
 
 
 def _fills(item: Data, canvas: tuple[int, int]) -> bool:
-    """Whether an item spans the canvas. One that is turned, cropped, blended or oddly anchored is let pass."""
+    """Whether an item spans the canvas. A turned, cropped, blended or re-anchored one does not count."""
     box = item["sceneItemTransform"]
     unusual = any(box[key] for key in ("rotation", "cropLeft", "cropRight", "cropTop", "cropBottom"))
     blended = item.get("sceneItemBlendMode", "OBS_BLEND_NORMAL") != "OBS_BLEND_NORMAL"
