@@ -2,9 +2,10 @@
 
 import re
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from redpen_obs.archive import as_run, cues, folder, markers, subtitles, timeline
+from redpen_obs.archive.cues import Cue
 from redpen_obs.archive.published import entries
 from redpen_obs.archive.report import private_files
 from redpen_obs.archive.timeline import Timeline
@@ -19,11 +20,12 @@ Files = dict[str, str]
 
 
 class Archive:
-    def __init__(self, state: State, settings: Settings) -> None:
+    def __init__(self, state: State, settings: Settings, *, measure: bool = True) -> None:
+        """With `measure`, a recording whose end was not seen is opened, to learn its length."""
         self._state, self._settings = state, settings
         self._entries = entries(state)
         self.input = timeline.of_input(state)
-        self.recordings = timeline.of_recordings(state, _length_of)
+        self.recordings = timeline.of_recordings(state, _length_of if measure else lambda path: 0.0)
 
     def whole(self, page_url: str = "") -> Files:
         """Timed to the recording of a live show that has just one. Otherwise each gets a subfolder."""
@@ -47,7 +49,23 @@ class Archive:
             **private_files(state, self._entries, timelines, self._settings),
         }
 
-    def cues(self, video: Timeline, *, moved: bool) -> list[cues.Cue]:
+    def timeline_of(self, name: str, *, named: bool = False) -> Timeline:
+        """The timeline of the video of that name, which may have been remuxed.
+
+        A video of another name is taken for a clean copy of the only candidate, unless the user `named` it.
+        """
+        stems = {name.casefold(), PureWindowsPath(name).stem.casefold()}
+        if found := next((video for video in self.recordings if video.stem.casefold() in stems), None):
+            return found
+        if any(PureWindowsPath(source).stem.casefold() in stems for source in self._state.inputs):
+            return self.input
+        if not named and len(self.recordings) <= 1:
+            return self.recordings[0] if self.recordings else self.input
+        names = ", ".join(video.name for video in self.recordings)
+        remedy = f"Give --recording one of: {names}." if names else "It has none, so leave --recording out."
+        raise NotFound(f"{name} is not a recording of this show.", remedy)
+
+    def cues(self, video: Timeline, *, moved: bool) -> list[Cue]:
         """The cards as they aired, or moved to the moments of their claims."""
         lay_out = cues.as_spoken if moved else cues.as_aired
         return lay_out(self._entries, video, self._settings.desk, timeline.last_moment(self._state))

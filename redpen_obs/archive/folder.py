@@ -43,7 +43,7 @@ def claim(parent: Path, name: str, show_id: str) -> Path:
 
 
 def write(folder: Path, show_id: str, files: Mapping[str, str]) -> Written:
-    """Refreshes this show's earlier output where it is unchanged, and removes what of it no longer applies."""
+    """Refreshes this show's earlier output where it is unchanged, and removes what no longer applies."""
     if folder.exists() and not folder.is_dir():
         raise RedPenError(f"{folder} is a file, not a folder.", "Name a folder to write into.")
     manifest, written = _manifest(folder, show_id), Written()

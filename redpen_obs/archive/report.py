@@ -54,7 +54,7 @@ def private_files(
 def latency(state: State) -> list[Delay]:
     """Empty for a show that was not heard live. Typed, picked and prepared claims do not count."""
     heard = [(c, c.spoken[1]) for c in state.checks.values() if c.origin == "spoken" and c.spoken]
-    steps = {
+    steps: dict[str, list[tuple[float | None, float]]] = {
         "Claim noticed": [(check.created, end) for check, end in heard],
         "First verdict": [(check.first_verdict, end) for check, end in heard],
         "Final verdict": [(check.final_verdict, end) for check, end in heard],

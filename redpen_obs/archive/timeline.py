@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
 
@@ -74,7 +74,7 @@ class Timeline:
         first = bisect_right(self.stretches, start, key=lambda stretch: stretch.end)
         return self.stretches[first : bisect_right(self.stretches, end, key=lambda stretch: stretch.start)]
 
-    def _add(self, start: float, end: float, position_s: float, *, estimated: bool = False) -> None:
+    def add(self, start: float, end: float, position_s: float, *, estimated: bool = False) -> None:
         if end > start:
             self.stretches.append(Stretch(start, end, position_s, estimated))
             self.length_s = max(self.length_s, position_s + end - start)
@@ -101,37 +101,57 @@ def of_input(state: State) -> Timeline:
     plays = plays or [(0.0, 0.0)]
     ends = [start for start, _ in plays[1:]] + [last_moment(state)]
     for (start, zero), end in zip(plays, ends, strict=True):
-        timeline._add(start, end, start - zero)
+        timeline.add(start, end, start - zero)
     return timeline
 
 
 def of_recordings(state: State, length_of: Callable[[str], float]) -> list[Timeline]:
     """Each file that OBS recorded, in order. `length_of` measures one whose end was not seen, or gives 0."""
     files: dict[str, Timeline] = {}
-    reports = [report for report in state.recordings if report.path]
+    reports = _named(state.recordings)
     covered = -math.inf
+    finished: set[str] = set()
     for report, following in zip(reports, [*reports[1:], None], strict=False):
         start = max(report.at, covered)
         until = following.at if following else last_moment(state)
-        if report.path not in files:
+        if report.path not in files or (report.path in finished and report.state == "rolling"):
+            finished.discard(report.path)  # OBS can be set to record over a file.
             files[report.path] = Timeline(report.path, report.fps)
             _joined(files[report.path], report, covered)
         timeline = files[report.path]
         timeline.length_s = max(timeline.length_s, report.position_s)
         if report.state == "rolling":
-            timeline._add(start, until, report.position_s + start - report.at)
+            timeline.add(start, until, report.position_s + start - report.at)
         elif report.state == "lost":
-            back = following if following and following.path == report.path else None
-            grown_s = (back.position_s if back else length_of(report.path)) - report.position_s
-            unbroken = back is not None and abs(until - start - grown_s) < SLACK_S
-            end = until if unbroken else min(until, start + grown_s)
-            timeline._add(start, end, report.position_s, estimated=not unbroken)
+            rejoined = following and following.path == report.path and following.state != "stopped"
+            reached_s = following.position_s if following and rejoined else length_of(report.path)
+            _bridge(timeline, report, until, reached_s)
+        elif report.state == "stopped":
+            finished.add(report.path)
         covered = max(start, timeline.stretches[-1].end if timeline.stretches else start)
     return list(files.values())
+
+
+def _named(reports: Sequence[Recording]) -> list[Recording]:
+    """OBS may name a file only as it stops. One that it never names is left out."""
+    named: list[Recording] = []
+    path = ""
+    for report in reversed(reports):
+        path = report.path or ("" if report.state == "stopped" else path)
+        named += [report.but(path=path)] if path else []
+    return named[::-1]
+
+
+def _bridge(timeline: Timeline, lost: Recording, until: float, reached_s: float) -> None:
+    """While OBS could not be reached, the file grew to `reached_s`. Any pause is taken to have come last."""
+    grown_s = reached_s - lost.position_s
+    unbroken = abs(until - lost.at - grown_s) < SLACK_S
+    end = until if unbroken else min(until, lost.at + grown_s)
+    timeline.add(lost.at, end, lost.position_s, estimated=not unbroken)
 
 
 def _joined(timeline: Timeline, first: Recording, covered: float) -> None:
     """A file that was already under way when first seen is taken to have rolled up to then."""
     start = max(first.at - first.position_s, covered)
     estimated = first.position_s > SLACK_S
-    timeline._add(start, first.at, first.position_s - (first.at - start), estimated=estimated)
+    timeline.add(start, first.at, first.position_s - (first.at - start), estimated=estimated)
