@@ -17,9 +17,10 @@ class Preview:
 
 
 def undecided(state: State) -> list[Check]:
-    """The checks that a remote steps through, newest first as in the panel."""
+    """The checks that a remote steps through, as in the panel: newest first, or a video's from its start."""
     waiting = (c for c in state.checks.values() if c.status in ("ready", "approved") and not c.unspoken)
-    return sorted((c for c in waiting if c.label != "UNVERIFIED"), key=lambda check: -check.last_heard)
+    listed = (c for c in waiting if c.label != "UNVERIFIED")
+    return sorted(listed, key=lambda c: c.claim.start if state.mode == "advance" else -c.last_heard)
 
 
 def step(state: State, preview: Preview | None, by: int) -> Preview | None:

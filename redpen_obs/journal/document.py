@@ -111,7 +111,10 @@ def check_document(check: Check, *, brief: bool = False) -> Json:
             "for": check.approval.purpose,
         },
         "correction": correction and correction.model_dump(),
-        "airings": [{"start": a.start, "end": a.end, "visible": a.visible} for a in check.airings],
+        "airings": [
+            {"start": a.start, "end": a.end, "visible": a.visible, "verdict": a.card.verdict}
+            for a in check.airings
+        ],
         "notice": check.notice,
         "alert": check.alert,
     }
