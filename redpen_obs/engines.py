@@ -19,6 +19,7 @@ from redpen_obs.spot import builtin as builtin_spotter
 from redpen_obs.spot import gemma as gemma_spotter
 from redpen_obs.spot.classifier import Classifier
 from redpen_obs.spot.references import dangling
+from redpen_obs.text import sentences
 from redpen_obs.text.language import is_english
 
 if TYPE_CHECKING:
@@ -112,7 +113,13 @@ class Engines:
         """Gemma's verdict, flagged or withheld if the built-in judge disagrees."""
         if verdict.engine != "gemma" or not verdict.cited or not is_english(claim.text):
             return verdict
-        return self._loaded_judge().second_opinion(*screening.screened(claim, ledger), verdict)
+        claim, ledger = screening.screened(claim, ledger)
+        # To be true, a claim must be true in every sentence, so none can hide behind another.
+        for text in sentences.split(claim.text) if verdict.label == "TRUE" else [claim.text]:
+            verdict = self._loaded_judge().second_opinion(claim.but(text=text), ledger, verdict)
+            if "engines_disagree" in verdict.flags:
+                break
+        return verdict
 
     def rest(self) -> None:
         """A show has ended: unloads Gemma."""

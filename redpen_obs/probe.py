@@ -37,11 +37,15 @@ def probe(settings: EngineSettings, ask: Callable[[Stage, Request], Reply]) -> N
             claim = Claim(quote=text, text=text, date=DAY)
             label = judging.judge(claim, ledger, ask=partial(ask, "judge"), model=model, trace=no_trace).label
             if label not in expected:
-                raise Unusable(f"it called {what} {label}")
+                raise _failure(model, f"it called {what} {label}")
         model, context = settings.model_for("spot"), Context(date=DAY)
         if not spotting.spot(
             [], [SPEECH], context, [], ask=partial(ask, "spot"), model=model, trace=no_trace
         ):
-            raise Unusable("it missed a plain claim")
+            raise _failure(model, "it missed a plain claim")
     except Unusable as error:
-        raise CheckFailed(f"{model} failed the start-up probe: {error.why}.", REMEDY) from None
+        raise _failure(model, f"its answer was rejected ({error.why})") from None
+
+
+def _failure(model: str, why: str) -> CheckFailed:
+    return CheckFailed(f"{model} failed the start-up probe: {why}.", REMEDY)

@@ -28,7 +28,7 @@ Flag = Literal[
     "incomplete_search",
     "planted_text",
 ]
-"""`planted_text`: the claim or a cited source held instructions aimed at the checker, which were left out."""
+"""`planted_text`: the claim or its evidence held instructions aimed at the checker, which were left out."""
 Purpose = Literal["source", "supporting", "challenging"]
 
 LABEL_OF: dict[Reason, Label] = {

@@ -40,8 +40,8 @@ class Answer(BaseModel):
     evidence: list[str]
     quote: str
     finding: Finding
-    explanation: str
-    fact: str
+    explanation: str = ""
+    fact: str = ""
     rewrite: str = ""
 
 

@@ -31,14 +31,13 @@ class Screened(Ledger):
         super().__init__()
         self._searches = ledger.searches
         self.retracted: list[str] = []
-        self.tampered: set[str] = set()
+        self.tampered = False
         for item in ledger.evidence:
             if item.retracted:
                 self.retracted.append(item.id)
                 continue
             clean = {name: without_instructions(getattr(item, name)) for name in ("title", "section", "text")}
-            if item.but(**clean) != item:
-                self.tampered.add(item.id)
+            self.tampered |= item.but(**clean) != item
             if clean["text"].strip():
                 self._evidence[item.id, ""] = item.but(**clean)
 
@@ -49,7 +48,10 @@ def without_instructions(text: str) -> str:
     Patterns catch only the plain cases. The other rules, and the second opinion, do not depend on them.
     """
     planted = [
-        span for span in sentences.spans(text) if _INSTRUCTION.search(" ".join(text[slice(*span)].split()))
+        (line.start() + start, line.start() + end)
+        for line in re.finditer(r".+", text)
+        for start, end in sentences.spans(line[0])
+        if _INSTRUCTION.search(" ".join(line[0][start:end].split()))
     ]
     return f"{text[: planted[0][0]]}\n{text[planted[-1][1] :]}".strip() if planted else text
 
@@ -72,8 +74,7 @@ def judge(claim: Claim, ledger: Ledger, propose: Callable[[Claim, Ledger], Verdi
         verdict = Verdict(reason="unsupported", explanation=why)
     else:
         verdict = _cited_only(propose(seen_claim, seen), seen)
-    touched = seen.tampered.intersection(verdict.cited) if verdict.label != "UNVERIFIED" else seen.tampered
-    if touched or seen_claim.text != claim.text:
+    if seen.tampered or seen_claim.text != claim.text:  # Even uncited: what was cut out might have decided.
         verdict = verdict.but(flags=(*verdict.flags, "planted_text"))
     first = ledger.get(verdict.cited[0]) if verdict.cited else None
     return verdict.but(

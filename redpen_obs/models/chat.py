@@ -99,7 +99,7 @@ class ChatServer(ABC):
         if status == 404 and body and "model" in said:
             model = body["model"]
             raise ServerFault(f"{self.name} does not have the model {model}.", self.missing_remedy(model))
-        said = " ".join((said.replace(self._key, "...") if self._key else said).split())[:200].rstrip(".")
+        said = " ".join((said.replace(self._key, "[key]") if self._key else said).split())[:200].rstrip(".")
         raise ServerFault(
             f"{self.name} reported an error ({status}: {said}).",
             "Update and restart it. If it is short of memory, choose a smaller model.",

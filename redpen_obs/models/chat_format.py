@@ -1,6 +1,5 @@
 """What goes into a prompt, and what is accepted from a reply."""
 
-import json
 import math
 import re
 from collections.abc import Callable
@@ -8,6 +7,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
 
 from redpen_obs import paths
 from redpen_obs.errors import CheckFailed
@@ -80,15 +80,16 @@ def choice_schema(*choices: str) -> dict[str, Any]:
 
 
 def parse(reply: Reply, shape: type[Answer]) -> Answer:
-    """The reply as `shape`, or `Unusable`. A Markdown fence around the JSON is forgiven."""
+    """The reply as `shape`, or `Unusable`. Of one that hit the output cap, the finished fields count."""
     text = reply.text.strip().removeprefix("```json").strip("`")
     try:
-        return shape.model_validate(json.loads(text, strict=False))
+        data = from_json(text.encode("utf-8", "replace"), allow_partial=reply.cut_off)
+        return shape.model_validate(data)
     except ValidationError as error:
-        name = next(reversed(error.errors()[0]["loc"]), "the answer")
-        raise Unusable(f"{name} is missing or of the wrong kind") from None
-    except (ValueError, RecursionError):
-        raise Unusable("it was too long" if reply.cut_off else "it was not JSON") from None
+        why = f"{next(reversed(error.errors()[0]['loc']), 'the answer')} is missing or of the wrong kind"
+    except ValueError:
+        why = "it is not JSON"
+    raise Unusable("it is too long" if reply.cut_off else why)
 
 
 def locate(quote: str, text: str) -> str | None:

@@ -1,6 +1,7 @@
 """The chat model as the engines see it: scheduled, watched, and tried again after a fault."""
 
 import logging
+import math
 import threading
 import time
 from collections import Counter
@@ -23,6 +24,8 @@ Stage = Literal["spot", "judge"]
 PING_EVERY_S = 5.0
 FIRST_RETRY_S, LAST_RETRY_S = 15.0, 600.0
 """A probe takes the graphics card from the stream, so a model that keeps failing is tried ever less often."""
+LINGER_S = 300
+"""How long a model stays loaded outside a show."""
 STRIKES = 3
 """Unusable answers in a row, at one stage, that count as a fault."""
 TURNS = 3
@@ -87,7 +90,7 @@ class ChatLink:
             self.failed(RedPenError(cause, "Update and restart the model server, or choose a larger model."))
 
     def failed(self, error: RedPenError) -> None:
-        if not self.fault or self._retry_at <= time.monotonic():
+        if not time.monotonic() < self._retry_at < math.inf:
             self._retry_at = time.monotonic() + self._retry_s
             self._retry_s = min(2 * self._retry_s, LAST_RETRY_S)
         if str(error) != str(self.fault) and not self._closed:
@@ -110,12 +113,14 @@ class ChatLink:
         self._closed = True
         self._nudge.set()
         self._scheduler.abandon(ServerFault("Red Pen has stopped using this model.", "Recheck the claim."))
-        self._release(after_s=300, timeout_s=0.4)
+        self._release(after_s=LINGER_S, timeout_s=0.4)
         self._server.close()
 
     def _answer(self, request: Request) -> Reply:
         self._load_one(request.model)
-        return self._server.ask(request, self._settings.timeout_s)
+        reply = self._server.ask(request, self._settings.timeout_s)
+        self._loaded.add(request.model)  # The call keeps it in memory, even if it was released meanwhile.
+        return reply
 
     def _load(self) -> None:
         for model in self._models:
@@ -139,6 +144,8 @@ class ChatLink:
             self.failed(error)
             if self._settings.name == "auto":
                 self._release(after_s=0, timeout_s=2)
+            elif not isinstance(error, ServerFault):  # It is used anyway, so probing would only delay it.
+                self._retry_at = math.inf
         else:
             self._strikes.clear()
             self.fault = None
@@ -174,7 +181,10 @@ class ChatLink:
             self._loaded = set()
             self._scheduler.abandon(error)
             raise
-        if self._resting or (self.fault and time.monotonic() < self._retry_at):
+        if self._resting:
+            self._release(after_s=LINGER_S, timeout_s=2)
+            return
+        if self.fault and time.monotonic() < self._retry_at:
             return
         if self.fault:
             self._loaded = set()

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Callable, Iterator, Sequence
 
 from redpen_obs.records import Claim, Context, Sentence
-from redpen_obs.spot import wording
+from redpen_obs.spot import clauses, wording
 from redpen_obs.spot.references import resolve
 from redpen_obs.text.language import is_english
 
@@ -45,9 +45,8 @@ def _candidates(window: Sequence[Sentence], fresh: Sequence[Sentence], context: 
             previous = ""
         previous_speaker = sentence.speaker
         statement, source = wording.cited(wording.tidy(sentence.text[:MAX_CHARACTERS]))
-        wanted = sentence in fresh and is_english(statement)
-        wanted = wanted and wording.asserted(statement.replace(source, "it") if source else statement)
-        for clause in wording.clauses(statement):
+        wanted = sentence in fresh and is_english(statement) and wording.asserted(statement)
+        for clause in clauses.split(statement):
             previous = resolve(clause, sentence.speaker, context, previous)
             if wanted and len(previous.split()) >= MIN_WORDS:
                 yield said_in(sentence, context, quote=sentence.text, text=previous).but(named_source=source)

@@ -12,6 +12,7 @@ from redpen_obs.models.chat_format import Ask, Unusable, clip, inert, locate, on
 from redpen_obs.records import Claim, Context, Sentence, Trace
 from redpen_obs.spot import wording
 from redpen_obs.spot.builtin import day, said_in, with_fresh
+from redpen_obs.spot.clauses import YEAR
 from redpen_obs.spot.repeats import same_claim
 from redpen_obs.text import quantities
 from redpen_obs.text.grounding import unknown_names, unknown_numbers
@@ -166,7 +167,7 @@ def _said(proposal: Proposal, lines: list[Sentence]) -> tuple[list[Sentence], st
 def _implied_numbers(said: str, heard: str, context: Context) -> str:
     """The years that "last year" or "that year" may stand for, and numbers in names such as "District 9"."""
     this_year = day(context).year
-    years = re.findall(wording.YEAR, heard)
+    years = re.findall(YEAR, heard)
     if not is_english(said) or re.search(r"(?i)\b(?:years?|ago|last|this|today|yesterday)\b", said):
         back = [0, 1, *(number for number in quantities.numbers(said) if 0 < number < 200)]
         years += [str(this_year - int(count)) for count in back]
@@ -174,9 +175,9 @@ def _implied_numbers(said: str, heard: str, context: Context) -> str:
 
 
 def _resembles(text: str, quote: str) -> bool:
-    """Whether a third of the shorter one's three-letter runs are in the other, which holds in any script."""
+    """Whether a fifth of the shorter one's three-letter runs are in the other, which holds in any script."""
     ours, theirs = ({t[i : i + 3] for i in range(len(t) - 2)} for t in (text.casefold(), quote.casefold()))
-    return 3 * len(ours & theirs) >= max(1, min(len(ours), len(theirs)))
+    return 5 * len(ours & theirs) >= max(1, min(len(ours), len(theirs)))
 
 
 def _check_voice(text: str, quote: str, said: str) -> None:

@@ -4,7 +4,7 @@ import datetime
 import re
 
 from redpen_obs.records import Context, Person
-from redpen_obs.spot.wording import NAME, VERB, capitalised, subject
+from redpen_obs.spot.clauses import NAME, VERB, capitalised, subject
 from redpen_obs.text.quantities import numbers
 
 _NEUTRAL_ROLE = re.compile(r"(?i)moderator|host|anchor|presenter|chair\b|interviewer|journalist|producer")
@@ -24,6 +24,7 @@ _THIRD_PERSON = {"am": "is", "'m": "is", "have": "has", "'ve": "has", "do": "doe
 def resolve(text: str, speaker: str | None, context: Context, previous: str = "") -> str:
     """`previous` is the sentence before, itself resolved."""
     text = _pronoun(text, speaker, context, previous)
+    text = _there(text, context, previous)
     text = _opponent(text, speaker, context)
     text = _first_person(text, speaker, context)
     text = _town(text, context)
@@ -57,8 +58,9 @@ def _years(text: str, today: datetime.date) -> str:
 
 
 def _person(name: str | None, context: Context) -> Person | None:
-    wanted = (name or "").casefold()
-    return next((p for p in context.people if wanted in map(str.casefold, (p.name, *p.aliases))), None)
+    return next(
+        (person for person in context.people if re.fullmatch(f"(?i){_called(person)}", name or "")), None
+    )
 
 
 def _opponent(text: str, speaker: str | None, context: Context) -> str:
@@ -91,21 +93,22 @@ def _town(text: str, context: Context) -> str:
 
 
 def _pronoun(text: str, speaker: str | None, context: Context, previous: str) -> str:
-    if match := re.match(r"(He|She|His|Her)\b", text):
-        referent = _one_person(previous, speaker, context)
-    elif (match := re.match(r"(Its?)\b", text)) and not _EMPTY_IT.match(text):
-        referent = _one_thing(previous, context)
-    elif match := re.search(
-        r"(?<=\w )there\b(?!['’]s| (?:is|are|was|were|has|have|will) (?:a|an|no|been)\b)", text
-    ):
-        place = re.search(rf"\b(?:in|to|at|about) ((?:the )?{NAME})", previous)
-        named = place[1] if place and len(_names(previous)) == 1 else ""
-        if not named or re.search(r"\b(?:and|but|that|out|over|year|\d+),? there\b", text):
-            return text
-        return f"{text[: match.start()]}in {named}{text[match.end() :]}"
-    if not match or not referent:
+    match = re.match(r"(He|She|His|Her|Its?)\b", text)
+    if not match or _EMPTY_IT.match(text):
         return text
-    return referent + ("'s" if match[1] in ("His", "Her", "Its") else "") + text[match.end() :]
+    is_thing = match[1].startswith("It")
+    referent = _one_thing(previous, context) if is_thing else _one_person(previous, speaker, context)
+    owner = "'s" if match[1] in ("His", "Her", "Its") else ""
+    return referent + owner + text[match.end() :] if referent else text
+
+
+def _there(text: str, context: Context, previous: str) -> str:
+    """As in "Inflation there is 9%" and "People live there", but not in "Today there are five"."""
+    place = re.search(rf"\b(?:in|to|at|about) ((?:the )?{NAME})", previous)
+    if not place or sum(_person(name, context) is None for name in _names(previous)) != 1:
+        return text
+    after_a_noun = r"^(?!Today|Now|Then|Yet|\w+ly )(?:The \w+ |The |Life )?\w+(?<!week)(?<!year)(?<!month)"
+    return re.sub(rf"({after_a_noun}|\b(?:lived?|work(?:ed)?|died)) there\b", rf"\1 in {place[1]}", text)
 
 
 def _one_person(previous: str, speaker: str | None, context: Context) -> str:

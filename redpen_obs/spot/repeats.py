@@ -12,7 +12,7 @@ _IDLE = re.compile(
     r"a|an|the|of|in|on|at|for|is|are|was|were|be|been|has|have|had|got|do|does|did|s|there|that|"
     r"really|very|actually|just|now|currently|today|right|again|back|total|rate|stands"
 )
-_BINDS_THE_NEXT = ("than", "by", "from", "to", "before", "after", "since")
+_BINDS_THE_NEXT = ("than", "by", "from", "to", "before", "after", "since", "with")
 _SYNONYMS = {
     "population": "people",
     "inhabitants": "people",
@@ -51,17 +51,20 @@ def _gist(text: str) -> _Gist:
     times = tuple(q.value for q in found if q.is_time)
     text = text.casefold()
     past = not times and bool(re.search(r"\b(?:was|were|had|did)(?:n['’]t)?\b", text))
-    words = _words(NEGATION.sub(" ", text))
-    # With "is" or "has" and one figure, order is style. Otherwise it says who did what to whom.
-    free_order = len(amounts) < 2 and re.search(r"\b(?:is|are|was|were|has|have|had)\b(?! \w+ed\b)", text)
+    text = re.sub(r"(\w+)['’]s (\w+)", r"\2 of \1", text) if not amounts else text
+    # In "the X of Y is Z", and in a state with one figure, order is style. Elsewhere it says who did what.
+    identity = not amounts and re.search(r"\b(?:is|was)\b", text) and re.search(r"(?<!part) of ", text)
+    state = len(amounts) == 1 and re.search(r"\b(?:is|are|was|were|has|have|had)\b(?! \w+e[dn]\b)", text)
+    words = _words(NEGATION.sub(" ", text), (*_BINDS_THE_NEXT, "of", "in") if identity else _BINDS_THE_NEXT)
+    free_order = identity or state
     negations = len(NEGATION.findall(text))
     return _Gist(amounts, times, negations, past, tuple(sorted(words) if free_order else words))
 
 
-def _words(text: str) -> list[str]:
+def _words(text: str, binding: tuple[str, ...]) -> list[str]:
     words: list[str] = []
     for word in re.findall(r"\w+|#", text):
-        if not _IDLE.fullmatch(word):
+        if word in binding or not _IDLE.fullmatch(word):
             plain = _SYNONYMS.get(word, word).removesuffix("s")
-            words.append(f"{words.pop()} {plain}" if words and words[-1] in _BINDS_THE_NEXT else plain)
+            words.append(f"{words.pop()} {plain}" if words and words[-1] in binding else plain)
     return [word for word in words if word != "#"]

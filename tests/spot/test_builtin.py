@@ -1,0 +1,209 @@
+import datetime
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from redpen_obs.records import Context, Person, Sentence
+from redpen_obs.spot import builtin, same_claim, typed_claim
+from redpen_obs.spot.classifier import Classifier
+from redpen_obs.text.language import is_english
+
+PEOPLE = (Person(name="The Mayor"), Person(name="The Challenger"), Person(name="The Chair", role="moderator"))
+SHOW = Context(date=datetime.date(2025, 3, 1), place="Leeds, England", people=PEOPLE)
+
+
+def spotted(speech, context=SHOW, speaker="The Mayor", score=lambda texts: [1.0] * len(texts)):
+    """The claims in the last of the sentences, which are separated by " | "."""
+    window = [Sentence(id=f"S{n}", text=text, speaker=speaker) for n, text in enumerate(speech.split(" | "))]
+    return builtin.spot(window, window[-1:], context, score, 0.4)
+
+
+@pytest.mark.parametrize(
+    ("speech", "claims"),
+    [
+        ("And, you know, the fact is that crime fell 10% last year, right?", "Crime fell 10% in 2024."),
+        ("Now, I'll tell you what, Peru has, um, 34 million people.", "Peru has 34 million people."),
+        ("Did you know that Peru has 34 million people?", "Peru has 34 million people."),
+        (
+            "Peru has 34 million people and borders Chile.",
+            "Peru has 34 million people. | Peru borders Chile.",
+        ),
+        ("Kenya has 47 counties, and it exports tea.", "Kenya has 47 counties. | Kenya exports tea."),
+        ("Exports rose 5% and imports fell 2%.", "Exports rose 5%. | Imports fell 2%."),
+        (
+            "Inflation in Spain was 3% in 2022, and growth was 5%.",
+            "Inflation in Spain was 3% in 2022. | Growth in Spain was 5% in 2022.",
+        ),
+        ("My opponent's plan costs four billion.", "The Challenger's plan costs four billion."),
+        ("I have cut taxes twice since last year.", "The Mayor has cut taxes twice since 2024."),
+        ("This city had 90 pubs two years ago.", "Leeds had 90 pubs in 2023."),
+        ("Take Norway. | It has five million people. | Its capital is Oslo.", "Norway's capital is Oslo."),
+        ("Inflation in Chile is high. | It was 15% in 2024.", "Inflation in Chile was 15% in 2024."),
+        ("My opponent ran the buses. | She cut 40 routes.", "The Challenger cut 40 routes."),
+        ("I was in Kenya. | Inflation there is 9%.", "Inflation in Kenya is 9%."),
+    ],
+)
+def test_a_claim_is_worded_to_stand_alone(speech, claims):
+    assert " | ".join(claim.text for claim in spotted(speech)) == claims
+
+
+@pytest.mark.parametrize(
+    "speech",
+    [
+        "Trade between France and Germany has doubled.",
+        "France and Germany have 150 million people.",
+        "Inflation was 3% and growth was 2% in 2022.",
+        "The treasurer was arrested and charged twice.",
+        "Two and a half million people left.",
+        "In the last year prices rose 4%.",
+        "Twenty five years ago there were 40 mills.",
+        "Canada's capital is Ottawa. | It has a million people.",
+        "Canada passed a law. | It cost two billion dollars.",
+        "The Challenger met The Chair. | She was a judge for 16 years.",
+        "I was in Kenya. | Today there are five candidates.",
+        "Sixty percent of voters say they want lower taxes.",
+        "The flood claimed 300 lives in 2020.",
+    ],
+)
+def test_what_is_not_certain_is_left_as_it_was_said(speech):
+    assert [claim.text for claim in spotted(speech)] == speech.split(" | ")[-1:]
+
+
+def test_an_opponent_is_named_only_when_there_is_just_one():
+    three = SHOW.but(people=(*PEOPLE, Person(name="The Independent")))
+    said = "My opponent doubled the debt."
+    for claims in spotted(said, three), spotted(said, speaker=None), spotted(said, speaker="The Chair"):
+        assert claims[0].text == said
+
+
+@pytest.mark.parametrize(
+    "speech",
+    [
+        "My opponent says that crime has doubled.",
+        "According to my opponent, crime has doubled.",
+        "Crime has doubled, they say.",
+        "It's not true that crime has doubled.",
+        "I never said crime has doubled.",
+        "The idea that crime has doubled is absurd.",
+        "Crime has doubled? | Crime has doubled, which is a lie.",
+        "If crime had doubled we would know.",
+        "has crime doubled since 2020",
+    ],
+)
+def test_what_is_quoted_denied_supposed_or_asked_is_no_claim(speech):
+    assert spotted(speech) == []
+
+
+@pytest.mark.parametrize(
+    ("speech", "claim", "source"),
+    [
+        ("A Lancet study found that tea halves strokes.", "Tea halves strokes.", "a Lancet study"),
+        ("According to the World Bank, Kenya grew 5%.", "Kenya grew 5%.", "the World Bank"),
+        ("Kenya grew 5%, according to the IMF.", "Kenya grew 5%.", "the IMF"),
+        ("A recent study found that tea halves strokes.", "Tea halves strokes.", None),
+        ("Studies show that tea halves strokes.", "Tea halves strokes.", None),
+    ],
+)
+def test_a_named_source_is_kept_apart_from_the_claim(speech, claim, source):
+    for found in spotted(speech)[0], typed_claim(speech, None, SHOW):
+        assert (found.quote, found.text, found.named_source, found.date) == (speech, claim, source, SHOW.date)
+
+
+WORDS = [
+    "and",
+    "Look,",
+    "It",
+    "there",
+    "my opponent",
+    "last year",
+    "in",
+    "Peru",
+    "is",
+    "said",
+    "5%",
+    "\\1",
+    "I",
+    "?",
+]
+
+
+@given(st.lists(st.sampled_from([*WORDS, "|"]) | st.text(max_size=5), max_size=30).map(" ".join))
+def test_any_speech_gives_only_claims_that_quote_it(speech):
+    assert all(claim.quote in speech and claim.text for claim in spotted(speech))
+    assert same_claim(speech, speech)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("Peru has 34 million people.", "Look, Peru has about thirty-four million people", True),
+        ("Peru has 34 million people.", "The population of Peru is 34 million.", True),
+        ("The capital of Peru is Lima.", "Lima is Peru's capital.", True),
+        ("Inflation in Peru was 6.5 percent in 2024.", "In 2024, Peru's inflation rate was 6.5%.", True),
+        ("Crime is not up.", "Crime isn't up.", True),
+        ("한국의 실업률은 9%입니다.", "한국의 실업률은 9%입니다", True),
+        ("한국의 실업률은 9%입니다.", "한국의 실업률은 8%입니다.", False),
+        ("Peru has 34 million people.", "Peru has 34 billion people.", False),
+        ("Peru has 34 million people.", "Chile has 34 million people.", False),
+        ("Crime rose 5% in 2020.", "Crime rose 5% in 2021.", False),
+        ("Crime rose 5%.", "Crime fell 5%.", False),
+        ("Crime is up.", "Crime isn't up.", False),
+        ("Peru has over 5 ports.", "Peru has under 5 ports.", False),
+        ("Peru has more people than Chile.", "Chile has more people than Peru.", False),
+        ("Peru has beaten Chile.", "Chile has beaten Peru.", False),
+        ("Lesotho is in South Africa.", "South Africa is in Lesotho.", False),
+        ("Rent went from 500 to 900.", "Rent went from 900 to 500.", False),
+    ],
+)
+def test_a_repeat_is_the_same_claim_and_a_change_is_not(first, second, same):
+    assert same_claim(first, second) == same_claim(second, first) == same
+
+
+@pytest.mark.parametrize(
+    ("text", "english"),
+    [
+        ("Rio de Janeiro borders São Gonçalo.", True),
+        ("Los Angeles has 4 million people.", True),
+        ("Seoul (서울) is the capital of Korea.", True),
+        ("한국의 GDP는 2조 달러입니다.", False),
+        ("España tiene 48 millones de habitantes.", False),
+        ("Die Inflation ist auf 2 Prozent gefallen.", False),
+        ("Le chômage a baissé en 2023.", False),
+        ("В России живёт 140 миллионов человек.", False),
+    ],
+)
+def test_english_is_told_from_other_languages(text, english):
+    assert is_english(text) == english
+
+
+def test_the_classifier_finds_plain_statements_and_passes_over_the_rest():
+    score = Classifier(1).score
+    claims = [
+        "The capital of Bolivia is Santa Cruz.",
+        "Hungary borders Austria.",
+        "People in Iceland live to about 83.",
+        "Violent crime has fallen by a third since 2010.",
+        "Honey never spoils because it kills bacteria.",
+    ]
+    others = [
+        "Honestly, Portugal has the best beaches.",
+        "We will build a million homes.",
+        "Senator, you have ninety seconds.",
+        "Thanks for the raid, welcome in everybody.",
+        "How much does a loaf of bread cost?",
+    ]
+    assert [text for text in claims + others if spotted(text, score=score)] == claims
+
+
+def test_the_stage_command_answers_each_row_and_names_a_bad_one():
+    rows = '{"id": "a", "text": "Prices rose 9% in 2022."}\n{"id": 2, "text": ""}\n{"id": 3}\n'
+    command = [sys.executable, "-m", "redpen_obs", "stage", "spot", "--engine", "builtin"]
+    done = subprocess.run(command, input=rows, capture_output=True, encoding="utf-8")
+    answers = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(row["id"], row["checkworthy"]) for row in answers] == [("a", True), (2, False)]
+    assert done.returncode == 2
+    assert 'Line 3 of standard input: It has no "text"' in done.stderr
