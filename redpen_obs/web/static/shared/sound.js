@@ -44,7 +44,7 @@ async function agreed(risk) {
 export async function route(audio, risk) {
   if (!(await agreed(risk))) return false;
   // Falling back to the default output could put the sound on air.
-  const gone = () => Promise.reject(new ApiError("The output that you chose is not there. Choose another in the desk's Preferences."));
+  const gone = () => Promise.reject(new ApiError("The output that you chose is not there. Choose another under ? at the desk."));
   if ((audio.sinkId ?? "") !== preference("output")) await audio.setSinkId(preference("output")).catch(gone);
   return true;
 }

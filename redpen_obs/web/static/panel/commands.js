@@ -1,0 +1,178 @@
+// Everything a producer can do at the desk. Buttons, keys and the help sheet are all made from this table.
+
+import { patch, post } from "../shared/api.js";
+import { $, h } from "../shared/dom.js";
+import { editCheck, retractCheck } from "../shared/editor.js";
+import { signed } from "../shared/preferences.js";
+import { attempt, dialog, toast } from "../shared/shell.js";
+import { hear } from "../shared/sound.js";
+import { listenAlong, listeningAlong } from "./along.js";
+import { showHealth } from "./health.js";
+import { showHelp } from "./help.js";
+import { step, stepView } from "./list.js";
+import { canSeek, seek } from "./player.js";
+import { editShow, newShow, prepareClaims } from "./show-forms.js";
+import { desk, live, speakers, unsettled, watch } from "./store.js";
+import { focusTranscript } from "./transcript.js";
+
+const path = (check) => `/api/checks/${check.id}`;
+const decide = (check, action, more) => post(`${path(check)}/${action}`, signed({ revision: check.revision, ...more }));
+const steer = (action, body) => post(`/api/air/${action}`, signed(body));
+
+const always = () => true;
+const connected = () => desk.connected;
+const real = () => desk.connected && !desk.state.health.replay;
+const listening = () => real() && live();
+/** Makes a test of the selected check, which fails if there is none or the daemon is lost. */
+const selected = (test) => (check) => desk.connected && Boolean(check) && Boolean(test(check));
+const airable = (check) => check.card && !["rejected", "retracted"].includes(check.status);
+const place = (check) => desk.state.queue.indexOf(check.id);
+
+function armAutomatic() {
+  const text =
+    "Final verdicts that are confident and have no flag will air by themselves after a countdown, marked as automated. " +
+    "UNVERIFIED never does. Esc vetoes a card, and Panic switches this off.";
+  return dialog("Switch on automatic mode?", h("p", text), [{ label: "Switch on", run: () => steer("automatic", { on: true }) }]);
+}
+
+/**
+ * `can`, `run` and `pressed` get the selected check as it is on screen, and the state.
+ * `airs` marks a command that must not follow a change by reflex; `repeats` one whose key may be held down.
+ */
+export const COMMANDS = {
+  previous: { keys: ["↑"], about: "Select the check above", repeats: true, can: always, run: () => step(-1) },
+  next: { keys: ["↓"], about: "Select the check below", repeats: true, can: always, run: () => step(1) },
+  first: { keys: ["Home"], about: "Select the top check", can: always, run: () => step(-Infinity) },
+  previousView: { keys: ["←"], about: "The list to the left", can: always, run: () => stepView(-1) },
+  nextView: { keys: ["→"], about: "The list to the right", can: always, run: () => stepView(1) },
+  take: {
+    keys: ["Space"],
+    about: "Take: air it now",
+    airs: true,
+    can: selected((check) => live() && (check.correction || airable(check))),
+    run: (check) => decide(check, check.correction ? "correct" : "take"),
+  },
+  approve: {
+    keys: ["A"],
+    about: "Approve: queue it",
+    airs: true,
+    can: selected((check) => airable(check) && !check.approval && (check.status !== "on_air" || check.edited)),
+    run: (check) => decide(check, "approve"),
+  },
+  reject: {
+    keys: ["R"],
+    about: "Reject",
+    can: selected((check) => !check.airings.length && check.status !== "rejected"),
+    run: (check) => decide(check, "reject"),
+  },
+  undo: {
+    keys: ["U"],
+    about: "Undo a reject or an approval",
+    can: selected((check) => check.status === "rejected" || check.approval),
+    run: (check) => decide(check, check.approval ? "withdraw" : "restore"),
+  },
+  clear: { keys: ["Esc"], about: "Clear the air, and veto", can: always, run: () => post("/api/air/clear") },
+  panic: { keys: ["P", "Shift+Esc"], about: "Panic: blank all and hold", can: always, run: () => post("/api/air/panic") },
+  edit: {
+    keys: ["Enter"],
+    about: "Edit",
+    can: selected((check) => check.status !== "retracted"),
+    run: (check) => editCheck(path(check), speakers(), { recheck: listening() }),
+  },
+  hear: {
+    keys: ["H"],
+    about: "Hear it, or stop",
+    can: selected((check) => real() && check.sentence),
+    run: (check, { show, health }) => hear(show.id, check.id, health.monitoring_risk),
+  },
+  recheck: {
+    keys: ["K"],
+    about: "Check it again",
+    can: selected((check) => listening() && !["checking", "retracted"].includes(check.status)),
+    run: (check) => decide(check, "recheck"),
+  },
+  confirmSpeaker: {
+    keys: ["C"],
+    about: "Confirm a guessed speaker",
+    can: selected((check) => check.flags.includes("speaker_inferred")),
+    run: (check) => patch(path(check), signed({ speaker: check.speaker, revision: check.revision })),
+  },
+  retract: {
+    keys: ["X"],
+    about: "Retract an aired card",
+    can: selected((check) => check.airings.length && check.status !== "retracted"),
+    run: (check) => retractCheck(path(check), check),
+  },
+  earlier: {
+    keys: ["Shift+↑"],
+    about: "Earlier in the queue",
+    can: selected((check) => place(check) > 0),
+    run: (check) => decide(check, "move", { position: place(check) - 1 }),
+  },
+  later: {
+    keys: ["Shift+↓"],
+    about: "Later in the queue",
+    can: selected((check) => place(check) >= 0 && place(check) < desk.state.queue.length - 1),
+    run: (check) => decide(check, "move", { position: place(check) + 1 }),
+  },
+  hold: {
+    keys: ["Q"],
+    about: "Hold or resume the queue",
+    can: live,
+    pressed: (_, { held }) => held,
+    run: (_, { held }) => steer(held ? "resume" : "hold"),
+  },
+  automatic: {
+    keys: ["M"],
+    about: "Automatic mode",
+    can: (_, { show }) => live() && show.mode === "live",
+    pressed: (_, { automatic }) => automatic,
+    run: (_, { automatic }) => (automatic ? steer("automatic", { on: false }) : armAutomatic()),
+  },
+  veto: { keys: ["V"], about: "Veto the automatic card", can: connected, run: () => steer("veto") },
+  scoreboard: {
+    keys: ["Shift+B"],
+    about: "Scoreboard on or off air",
+    can: live,
+    pressed: (_, { scoreboard }) => scoreboard,
+    run: (_, { scoreboard }) => steer("scoreboard", { on: !scoreboard }),
+  },
+  type: { keys: ["/"], about: "Type a claim", can: listening, run: () => $("typed-claim").focus() },
+  transcript: { keys: ["T"], about: "Step through the transcript", can: always, run: focusTranscript },
+  pause: {
+    keys: ["L"],
+    about: "Pause or resume listening",
+    can: listening,
+    pressed: (_, { health }) => health.paused,
+    run: (_, { health }) => post("/api/listening", { paused: !health.paused }),
+  },
+  listenAlong: { can: (_, { health }) => listening() && health.position_s !== null, pressed: listeningAlong, run: listenAlong },
+  seek: { keys: ["G"], about: "Go to the claim in the video", can: selected((check) => check.sentence && canSeek()), run: (check) => seek(check.start) },
+  prepare: { keys: ["Shift+A"], about: "Add prepared claims", can: listening, run: prepareClaims },
+  editShow: { keys: ["S"], about: "Edit or end the show", can: listening, run: editShow },
+  newShow: { keys: ["N"], about: "Start a new show", can: real, run: newShow },
+  health: { keys: ["I"], about: "Health and remedies", can: always, run: showHealth },
+  help: { keys: ["?"], about: "This sheet", can: always, run: () => showHelp(Object.values(COMMANDS)) },
+};
+
+export function run(name) {
+  const command = COMMANDS[name];
+  if (!desk.state && !["clear", "panic"].includes(name)) return;
+  if (!command.can(desk.shown, desk.state)) return;
+  if (command.airs && unsettled()) toast("The card has just changed, so nothing was aired. Read it, then press again.", "bad");
+  else attempt(() => command.run(desk.shown, desk.state));
+}
+
+const buttons = [...document.querySelectorAll("[data-command]")];
+for (const button of buttons) button.onclick = () => run(button.dataset.command);
+
+watch((state) => {
+  for (const button of buttons) {
+    const { can, airs, pressed } = COMMANDS[button.dataset.command];
+    button.disabled = !can(desk.shown, state) || Boolean(airs && unsettled());
+    if (pressed) button.setAttribute("aria-pressed", Boolean(pressed(desk.shown, state)));
+  }
+  $("take").firstChild.nodeValue = desk.shown?.correction ? "Take correction " : "Take ";
+  $("typed-claim").readOnly = $("typed-submit").disabled = !listening();
+  for (const id of ["edit-show", "new-show", "typed"]) $(id).hidden = state.health.replay;
+});

@@ -1,0 +1,122 @@
+// The show as the daemon last told it, and what this producer has selected.
+
+/** How long a card must have stood unchanged before it can be taken: a press on its way was meant for the old one. */
+export const SETTLE_MS = 1200;
+
+export const desk = {
+  connected: false,
+  /** The fields of the state document, apart from its sentences and checks. */
+  state: null,
+  checks: new Map(),
+  sentences: new Map(),
+  /** Rises whenever a check changes, so that views can skip work. */
+  version: 0,
+  selected: null,
+  view: "incoming",
+  /** The selected check as it was last drawn. Decisions are about this, whatever has arrived since. */
+  shown: null,
+};
+
+const changedAt = new Map();
+const views = [];
+let imposedAt = -Infinity;
+let remoteSteps = 0;
+let frame = 0;
+
+export const selection = () => desk.checks.get(desk.selected) ?? null;
+export const live = () => desk.connected && !desk.state.show.ended;
+
+/** `draw` runs before the next paint after anything changes, and at least four times a second. */
+export function watch(draw) {
+  views.push(draw);
+}
+
+export function refresh() {
+  frame ||= requestAnimationFrame(() => {
+    frame = 0;
+    if (!desk.state) return;
+    desk.shown = selection();
+    for (const draw of views) draw(desk.state);
+  });
+}
+
+function guard() {
+  setTimeout(refresh, SETTLE_MS + 10);
+  return performance.now();
+}
+
+/** Whether the check's card changed a moment ago. */
+export const justChanged = (check) => performance.now() - (changedAt.get(check.id) ?? -Infinity) < SETTLE_MS;
+
+/** Whether the preview changed a moment ago without this producer's doing. */
+export const unsettled = () => Boolean(desk.shown) && (justChanged(desk.shown) || performance.now() - imposedAt < SETTLE_MS);
+
+/** `imposed` is for a selection that this producer did not make. `reveal` opens the view that lists it. */
+export function select(id, { imposed = false, reveal = true } = {}) {
+  if (id !== desk.selected) imposedAt = imposed ? guard() : -Infinity;
+  desk.selected = id;
+  if (reveal && selection()) desk.view = viewOf(selection());
+  dispatchEvent(new CustomEvent("desk:select", { detail: { imposed } }));
+  refresh();
+}
+
+/** Whether the claim was spoken again after its card left the air. */
+export const saidAgain = (check) => check.repeats.length > 0 && check.heard > (check.airings.at(-1)?.end ?? Infinity);
+
+export function viewOf(check) {
+  if (check.alert || check.status === "on_air") return "incoming";
+  if (check.status === "aired") return saidAgain(check) ? "incoming" : "done";
+  if (["rejected", "retracted", "expired"].includes(check.status)) return "done";
+  if (check.unspoken) return "prepared";
+  return check.status === "ready" && check.verdict === "UNVERIFIED" && !check.notice ? "unverified" : "incoming";
+}
+
+export function isStale(check) {
+  const { show, health } = desk.state;
+  const waiting = ["checking", "ready", "approved", "expired"].includes(check.status) && !check.unspoken;
+  return waiting && show.mode === "live" && !show.ended && health.now - check.heard > health.stale_s;
+}
+
+/** Everyone who is in the show file or has spoken. */
+export function speakers() {
+  const heard = [...desk.sentences.values(), ...desk.checks.values()].map((each) => each.speaker);
+  return [...new Set([...desk.state.show.context.people.map((person) => person.name), ...heard.filter(Boolean)])];
+}
+
+/** Takes in a message from the panel's socket. */
+export function receive({ checks, sentences, whole, ...state }) {
+  const known = desk.checks;
+  if (whole) begin(state);
+  for (const check of checks) {
+    const before = known.get(check.id);
+    const differs = before && (before.revision !== check.revision || Boolean(before.correction) !== Boolean(check.correction));
+    if (differs) changedAt.set(check.id, guard());
+    desk.checks.set(check.id, check);
+  }
+  for (const sentence of sentences) desk.sentences.set(sentence.id, sentence);
+  if (checks.length) desk.version += 1;
+  Object.assign(desk, { state, connected: true });
+  dispatchEvent(new CustomEvent("desk:sentences", { detail: { sentences, whole } }));
+  followRemote(state.health.preview);
+  if (!selection() && desk.checks.size) selectFirst(state.health.preview);
+  refresh();
+}
+
+function begin(state) {
+  if (state.show.id !== desk.state?.show.id) Object.assign(desk, { selected: null, shown: null, view: "incoming" });
+  Object.assign(desk, { checks: new Map(), sentences: new Map(), version: desk.version + 1 });
+  remoteSteps = state.health.preview?.remote_steps ?? 0;
+}
+
+function followRemote(preview) {
+  if (!preview) return;
+  if (preview.remote_steps > remoteSteps && desk.checks.has(preview.check)) select(preview.check, { imposed: true });
+  remoteSteps = preview.remote_steps;
+}
+
+/** The only time that the panel chooses for the producer: when nothing is selected yet. */
+function selectFirst(preview) {
+  const incoming = [...desk.checks.values()].filter((check) => viewOf(check) === "incoming");
+  const first = desk.checks.get(preview?.check) ?? incoming.at(desk.state.show.mode === "advance" ? 0 : -1);
+  if (first) select(first.id, { imposed: true, reveal: false });
+}
