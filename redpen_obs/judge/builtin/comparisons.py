@@ -56,6 +56,8 @@ def judge(statement: Statement, shelf: Shelf) -> Iterator[Finding]:
     kept = {"longer": "to", "shorter": "to", "populous": word, "population": word, "area": word}.get(word, "")
     left = _DEGREE.sub("", f"{parts['left']} {kept} {parts['middle'] or parts['between'] or ''}")
     left = re.sub(r"\bgr[eo]w(?:s|n|ing)?\b", "growth", " ".join(left.split()))
+    if (place := re.search(r" in (?:the )?[A-Z].*", parts["right"])) and not statement.reworded(left).owner:
+        left += place[0]  # "Women live longer than men in Poland."
     first = shelves.question(statement.reworded(left))
     if not first.terms.all - first.names - words.LIGHT:
         first = shelves.question(statement.reworded(left), add=_IMPLIED.get(word[:3], ""))
@@ -79,9 +81,8 @@ def _pairs(
         changes_subject = bool(second.names - first.names) and not _in_list(a[0], second)
         replaced = a[0].subject if changes_subject else _differences(a[0], first)
         borrowed = (first.terms - replaced) | second.terms
-        asked = Question(
-            borrowed, first.names - replaced | second.names, second.owner if changes_subject else first.owner
-        )
+        owner = second.owner if changes_subject else first.owner
+        asked = Question(borrowed, first.names - replaced | second.names, owner, statement.text)
         for others in shelves.series(_firm(shelf, asked)):
             same_year = shelves.at(others, a[0].figure.period.year)
             b = same_year or shelves.at(others, year)
@@ -90,7 +91,7 @@ def _pairs(
 
 
 def _firm(shelf: Shelf, asked: Question) -> list[Match]:
-    return shelves.best([match for match in shelf.matches(asked) if match.firm and not match.unexplained])
+    return shelves.best([match for match in shelf.matches(asked) if match.firm])
 
 
 def _in_list(match: Match, other: Question) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from redpen_obs.judge.builtin import screening, words
+from redpen_obs.judge.builtin import words
 from redpen_obs.judge.builtin.statement import MONTHS, month_in, without
 from redpen_obs.judge.builtin.words import Terms, terms
 from redpen_obs.records import Evidence
@@ -13,8 +13,10 @@ from redpen_obs.text import quantities
 from redpen_obs.text.quantities import Quantity
 
 MAX_ITEM_WORDS = 9
+MAX_PASSAGE_CHARS = 6000
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _KEY = re.compile(r"((?:[^:;()]|\([^()]*\)){1,90}): +")
+_HOLDS_VALUES = re.compile(r"\d(?:%,|\.\d| \w+[,;])")
 _REMARK = re.compile(r"(?i)\b(?:notes?|comments?|remarks?|etymology|sources?)\b(?: \d)?$")
 _AGE_BAND = re.compile(
     r"(\d+)(?: years)?(?: of age)?(?:\+| (?:and|or) (?:over|older|above))|(?:over|above) (\d+)"
@@ -103,7 +105,16 @@ def label_terms(label: str) -> Terms:
     bare = _YOUNGEST_BAND.sub(lambda m: f"{m[2] or int(m[1]) + 1}<", _BRACKETS.sub(" ", label))
     bare = _AGE_BAND.sub(lambda m: f"{m[1] or m[2]}+", bare)
     bare = re.sub(r"\b(?:(?:1[89]|20)\d\d|per 100(?:,?000|0)?)\b", " ", bare)
+    bare = re.sub(
+        r"(?i)(?<=total )population|(?<=of )population|population(?= (?:below|with|in|using)\b)",
+        "people",
+        bare,
+    )
     return terms(bare) | terms(" ".join(_BRACKETS.findall(label))).optional
+
+
+def lines(evidence: Evidence) -> list[str]:
+    return [line.strip() for line in evidence.text[:MAX_PASSAGE_CHARS].splitlines() if line.strip()]
 
 
 def is_prose(line: str) -> bool:
@@ -114,7 +125,7 @@ def is_prose(line: str) -> bool:
 
 
 def entries(evidence: Evidence) -> Iterator[Entry]:
-    found = [entry for line in screening.lines(evidence.text) for entry in _of_line(evidence, line)]
+    found = [entry for line in lines(evidence) for entry in _of_line(evidence, line)]
     # An undated line shares the date of its neighbours, if they have but one, or else of its headings.
     dates = {period for entry in found if (period := _period_of(entry)).year and entry.key}
     above = _years(f"{evidence.section} {evidence.title}")
@@ -143,7 +154,7 @@ def _of_line(evidence: Evidence, line: str) -> Iterator[Entry]:
         return
     body = line.removeprefix("- ").removeprefix("* ")
     cells = [_keyed(cell) for cell in body.split("; ")]
-    if len(cells) > 1 and all(key for key, _ in cells[1:]):
+    if len(cells) > 1 and all(key for key, _ in cells[1:]) and (cells[0][0] or "%" not in cells[0][1]):
         yield from _of_row(evidence, line, cells)
         return
     key, value = _keyed(body)
@@ -154,7 +165,7 @@ def _of_line(evidence: Evidence, line: str) -> Iterator[Entry]:
 def _keyed(text: str) -> tuple[str, str]:
     """Splits "a: b: 5" into its keys and its value."""
     keys: list[str] = []
-    while (match := _KEY.match(text)) and not (keys and re.search(r"\d[%,.]|^\d+ |\d \w+ \(", match[1])):
+    while (match := _KEY.match(text)) and not _HOLDS_VALUES.search(_BRACKETS.sub("", match[1])):
         keys.append(match[1].strip())
         text = text[match.end() :]
     return ": ".join(dict.fromkeys(keys)), text.strip()

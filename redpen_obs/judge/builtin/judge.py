@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 
-from redpen_obs.judge.builtin import opinion, prose, screening, structured
+from redpen_obs.judge.builtin import opinion, prose, reviews, structured
 from redpen_obs.judge.builtin.finding import Finding
 from redpen_obs.judge.builtin.statement import Statement
 from redpen_obs.models import entailment
@@ -15,7 +15,7 @@ MODEL = entailment.REPO.partition("/")[2]
 
 
 class BuiltinJudge:
-    """Safe across threads. The model loads on first use."""
+    """Safe across threads. The model loads on first use. `judge.screening` removes planted orders beforehand."""
 
     def __init__(self, threads: int) -> None:
         self._threads = threads
@@ -29,18 +29,11 @@ class BuiltinJudge:
         statement = Statement.of(claim)
         if not ledger.evidence:
             return _unverified("unsupported", "No source was found for this claim.")
-        if statement.obstacle or screening.gives_orders(statement.text):
-            return _unverified(
-                "unsupported", statement.obstacle or "The claim tells the checker what to say."
-            )
-        findings = self._findings(statement, ledger.evidence)
-        retracted = tuple(item.id for item in ledger.evidence if item.retracted)
-        if not findings:
-            why = "No passage is plainly about the same subject, measure and time."
-            return _unverified(
-                "unsupported", f"{why} A paper on it was retracted." if retracted else why, retracted
-            )
-        return _weigh(findings, retracted)
+        if statement.obstacle:
+            return _unverified("unsupported", statement.obstacle)
+        if findings := self._findings(statement, ledger.evidence):
+            return _weigh(findings)
+        return _unverified("unsupported", "No passage is plainly about the same subject, measure and time.")
 
     def second_opinion(self, claim: Claim, ledger: Ledger, verdict: Verdict) -> Verdict:
         """Another engine's verdict: as it is, flagged `engines_disagree`, or withheld as `conflicting`."""
@@ -59,6 +52,7 @@ class BuiltinJudge:
         model = self._loaded()
         found = structured.findings(statement, usable, model)
         settled = {finding.evidence.title for finding in found} - {""}
+        found += reviews.findings(statement, usable, model)
         found += prose.findings(statement, [item for item in usable if item.title not in settled], model)
         return sorted(found, key=lambda f: (not f.computed, 0 if statement.years else -f.year, -f.confidence))
 
@@ -67,7 +61,7 @@ def _unverified(reason: Reason, explanation: str, counter: tuple[str, ...] = ())
     return Verdict(reason=reason, explanation=explanation, counter=counter, engine="builtin", model=MODEL)
 
 
-def _weigh(findings: list[Finding], retracted: tuple[str, ...]) -> Verdict:
+def _weigh(findings: list[Finding]) -> Verdict:
     first = findings[0]
     agreeing = [finding for finding in findings if finding.label == first.label]
     dissenting = [finding for finding in findings if finding.label != first.label]
@@ -83,7 +77,7 @@ def _weigh(findings: list[Finding], retracted: tuple[str, ...]) -> Verdict:
         explanation=first.explanation,
         cited=cited,
         quote=first.quote,
-        counter=tuple(other for other in (*_ids(dissenting), *retracted) if other not in cited),
+        counter=tuple(other for other in _ids(dissenting) if other not in cited),
         rewrite=first.rewrite,
         engine="builtin",
         model=MODEL,

@@ -81,7 +81,7 @@ def _in_document(
     current = [
         match for figures in measures for match in shelves.at(figures, year, statement.month if year else 0)
     ]
-    firm = [match for match in current if match.firm]
+    firm = [match for match in current if match.firm and said.per == match.figure.quantity.per]
     agreeing = [match for match in current if _fit(said, match) == "agrees"]
     if agreeing:
         chosen = agreeing[0]
@@ -98,8 +98,6 @@ def _in_document(
     if not firm or any(_fit(said, match) == "unknown" for match in firm) or _are_parts(firm):
         return None
     chosen = min(firm, key=lambda match: _fit(said, match) == "contradicts")
-    if not _same_measure(statement, said, chosen, model):
-        return None
     if year is None:
         if 0 < chosen.figure.period.year < statement.today.year - STALE_YEARS:
             return None
@@ -119,8 +117,8 @@ def _are_parts(matches: list[Match]) -> bool:
 
 def _same_measure(statement: Statement, said: Quantity, match: Match, model: Entailment) -> bool:
     """Asks the model whether the claim would be right with the source's figure in it."""
-    if not match.unexplained:
-        return True
+    if not match.unexplained or match.unexplained & statement.narrowing:
+        return not match.unexplained
     corrected = statement.swapped([(said, _wording(match))])
     premise = f"{match.figure.fact.replace(': ', ' is ')}."
     return model.read([(premise, corrected)])[0].supports >= SAME_MEASURE
@@ -175,8 +173,10 @@ def judge_date(statement: Statement, shelf: Shelf) -> Iterator[Finding]:
         return
     days = [q for q in statement.quantities if q.unit == "date"]
     said = next(q for q in statement.quantities if q.unit == "year")
-    dated = [m for m in shelf.matches(shelves.question(statement, days)) if m.figure.quantity.unit == "year"]
-    for matches in shelves.by_document(match for match in dated if match.firm and not match.unexplained):
+    asked = shelves.question(statement, days)
+    asked = replace(asked, terms=asked.terms - {"sinc"})
+    dated = [m for m in shelf.matches(asked) if m.figure.quantity.unit == "year"]
+    for matches in shelves.by_document(match for match in dated if match.firm):
         same = [match for match in matches if match.figure.quantity.value == said.value]
         figure = (same or matches)[0].figure
         if same:

@@ -18,8 +18,9 @@ class Question:
 
     terms: Terms
     names: frozenset[str]
-    owner: str = ""
+    owner: str
     """The place whose value is wanted."""
+    text: str
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,9 @@ def labels(entry: Entry, item: str = "") -> list[Terms]:
     cells = [label_terms(cell) for cell in entry.cells[1:]]
     if any(key.needed for key in keys):  # The column names the measure, and the row at most narrows it.
         cells = [Terms(cell.needed & QUALIFIERS, cell.all) for cell in cells]
-    return [label_terms(entry.heading), *cells, *keys, label_terms(item)]
+    # A heading such as "Waste and recycling" is named by its first half.
+    heading = label_terms(re.sub(r" and \w+", "", entry.heading)) | label_terms(entry.heading).optional
+    return [heading, *cells, *keys, label_terms(item)]
 
 
 def match(question: Question, figure: Figure, rivals: frozenset[str]) -> Match | None:
@@ -92,6 +95,8 @@ def match(question: Question, figure: Figure, rivals: frozenset[str]) -> Match |
     if not figure.item and figure.listed:
         levels[-1] = aside
     known = frozenset().union(*(level.all for level in levels), aside.all, surroundings(entry))
+    if figure.quantity.unit == "%" and re.search(r"\bof (?:\S+ ){0,3}population", question.text):
+        known |= {"popul"}
     unexplained = asked.needed - known
     if (
         unexplained & (question.names | _STRICT)
@@ -108,7 +113,9 @@ def match(question: Question, figure: Figure, rivals: frozenset[str]) -> Match |
     needed = frozenset().union(*(level.needed for level in levels))
     score = len(needed & asked.all) + 0.3 * len(known & asked.all) - 0.2 * len(needed - asked.all)
     score -= 2 * (len(unexplained) + by_item)
-    return Match(figure, subject or item.needed, round(score, 3), firm and not unsaid, unexplained)
+    return Match(
+        figure, subject or item.needed, round(score, 3), firm and not unsaid and not unexplained, unexplained
+    )
 
 
 def _names_item(question: Question, figure: Figure, rivals: frozenset[str]) -> bool:

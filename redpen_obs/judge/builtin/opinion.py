@@ -1,6 +1,7 @@
 """The built-in judge's second opinion on another engine's verdict."""
 
-from redpen_obs.judge.builtin import prose, screening, words
+from redpen_obs.judge.builtin import entries, words
+from redpen_obs.judge.builtin.excerpts import Excerpt
 from redpen_obs.judge.builtin.finding import Finding
 from redpen_obs.judge.builtin.statement import Statement
 from redpen_obs.models.entailment import Entailment
@@ -25,10 +26,6 @@ def review(
             else verdict
         )
     cited = [item for item in map(ledger.get, verdict.cited) if item]
-    if screening.gives_orders(statement.text) or any(
-        screening.gives_orders(item.in_context) for item in cited
-    ):
-        return _flagged(verdict, "The claim or its source tells the checker what to say.")
     if dissent := next((finding for finding in findings if finding.label != verdict.label), None):
         clear = dissent is own and own.computed and own.confidence >= CLEAR
         if clear and {dissent.label, verdict.label} == {"TRUE", "FALSE"}:
@@ -45,7 +42,7 @@ def _doubt(statement: Statement, verdict: Verdict, cited: list[Evidence], model:
     """What speaks against a verdict that the built-in judge cannot reach for itself."""
     if not cited:
         return "The verdict cites no passage."
-    sources = " ".join(item.in_context for item in cited)[: screening.MAX_PASSAGE_CHARS]
+    sources = " ".join(item.in_context for item in cited)[: entries.MAX_PASSAGE_CHARS]
     if not is_english(statement.text) or not is_english(sources):
         return ""
     figures = quantities.find(sources)
@@ -57,11 +54,9 @@ def _doubt(statement: Statement, verdict: Verdict, cited: list[Evidence], model:
                 return f"The cited source has no figure like {statement.text[said.hedge_start : said.end]}."
         if any(map(words.is_place, words.names(statement.text) - words.terms(sources).all)):
             return "The cited source does not name the place that the claim is about."
-    premise = prose.Excerpt(cited[0], f"{cited[0].section} {verdict.quote or cited[0].text}").premise
-    reading = model.read([(premise, statement.text)])[0]
-    if verdict.label == "TRUE" and (
-        reading.supports < PLAUSIBLE or screening.is_hearsay(premise, statement.text)
-    ):
+    quoted = Excerpt(cited[0], f"{cited[0].section} {verdict.quote or cited[0].text}")
+    reading = model.read([(quoted.premise, statement.text)])[0]
+    if verdict.label == "TRUE" and (reading.supports < PLAUSIBLE or quoted.is_hearsay(statement.text)):
         return "The built-in judge does not find the claim in the quoted words."
     if verdict.label == "FALSE" and reading.contradicts < PLAUSIBLE / 3:
         return "The built-in judge finds no contradiction in the quoted words."

@@ -1,205 +1,199 @@
-"""Judges a claim against sentences. The model says whether they are about the same thing; code compares figures."""
+"""Judges a claim against sentences.
+
+The model reads the claim with the source's own figures put into it. If that follows from the source, the
+two are about the same thing, and code compares the figures. Claims without figures rest on the model alone,
+behind guards against its habit of calling unrelated text a contradiction.
+"""
 
 import re
-import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from redpen_obs.judge.builtin import entries, screening, words
+from redpen_obs.judge.builtin import matching, words
+from redpen_obs.judge.builtin.excerpts import Excerpt, Pairs, aligned, excerpts
 from redpen_obs.judge.builtin.finding import REASON_OF, Finding
+from redpen_obs.judge.builtin.levels import STALE_YEARS
 from redpen_obs.judge.builtin.statement import NEGATION, Statement
 from redpen_obs.models.entailment import Entailment, Reading, tidy
 from redpen_obs.records import Evidence, Reason
-from redpen_obs.text import quantities, sentences
-from redpen_obs.text.quantities import Quantity
-from redpen_obs.text.quantities.units import dimension
+from redpen_obs.text import quantities
 
 EXCERPTS_READ = 4
-EXCERPT_CHARS = 420
-FACT_CHARS = 170
-SUPPORTS = 0.85
-CONTRADICTS = 0.9
+SUPPORTS = 0.8
+CONTRADICTS = 0.8
 SAME_MEASURE = 0.8
+MAX_UNSHARED = 3
+"""A sentence that lacks more of a claim's terms than this is about something else."""
 
-_LEANS_BACK = re.compile(r"(?:He|She|It|They|His|Her|Its|Their|This|That|These|The (?:figure|rate|number))\b")
+_HAPPENS_ONCE = re.compile(
+    r"\b(?:born|died|founded|formed|established|created|released|published|built|opened|joined|invented"
+    r"|discovered|independen\w+|launched|premiered|signed|abolished|adopted|came out|began|ended)\b"
+)
+_ANSWER = re.compile(r"(?:(Yes)|No)\b(?! [a-z])")
+_ASKING = re.compile(r"^(?:Did|Does|Do|Is|Are|Was|Were|Has|Have|Had|Can) (?:it true that )?|\?\W*$")
+_ABSENCE = re.compile(
+    r"(?i)\b(?:any|no) (?:\w+ )?(?:evidence|proof|records?|reports?|data|information|answer)\b"
+)
+_NAMELESS = re.compile(r"(?i:\b(?:he|she|it|they|his|her|its|their)\b)|\b[Tt]he [a-z]")
 
 
 @dataclass(frozen=True)
-class Excerpt:
-    """A sentence, with the one before it if it cannot stand alone."""
+class Trial:
+    """A claim set against one excerpt."""
 
-    evidence: Evidence
-    text: str
-
-    @cached_property
-    def premise(self) -> str:
-        return tidy(f"{self.evidence.title}: {self.text}" if self.evidence.title else self.text)
+    statement: Statement
+    excerpt: Excerpt
 
     @cached_property
-    def terms(self) -> frozenset[str]:
-        return words.terms(f"{self.premise} {self.evidence.section}").all
+    def unshared(self) -> frozenset[str]:
+        return self.statement.topic - self.excerpt.terms
 
     @cached_property
-    def plain(self) -> str:
-        return tidy(self.text)
+    def answer(self) -> bool | None:
+        """The yes or no with which the excerpt answers a question."""
+        match = _ANSWER.match(self.excerpt.text) if self.excerpt.question else None
+        return bool(match[1]) if match else None
 
     @cached_property
-    def quantities(self) -> list[Quantity]:
-        return quantities.find(self.plain)
+    def pairs(self) -> Pairs:
+        statement = self.statement
+        if self.answer is not None:
+            return []
+        if statement.amounts:
+            return aligned(statement, statement.amounts, self.excerpt)
+        years = [q for q in statement.quantities if q.unit == "year"]
+        dated = len(years) == 1 and _HAPPENS_ONCE.search(statement.text) and not statement.is_open_ended
+        return aligned(statement, years, self.excerpt) if dated and not self.same_time else []
 
     @property
-    def years(self) -> set[int]:
-        return {int(q.value) for q in quantities.find(self.premise) if q.unit == "year"}
+    def texts(self) -> tuple[str, str]:
+        """What the model reads. A "no" refutes a claim that implies what was asked."""
+        excerpt = self.excerpt
+        claim = self.statement.swapped((said, excerpt.wording(actual)) for said, actual in self.pairs)
+        if self.answer is not None:
+            asked = f"{_ASKING.sub('', tidy(excerpt.question))}."
+            return (asked, claim) if self.answer else (claim, asked)
+        return f"{excerpt.question} {excerpt.premise}" if self.denies else excerpt.premise, claim
+
+    @property
+    def denies(self) -> bool:
+        """A negative answer, which makes sense only with its question."""
+        return bool(self.excerpt.question and NEGATION.search(self.excerpt.text))
+
+    @property
+    def is_worth_reading(self) -> bool:
+        comparable = self.pairs or not self.statement.amounts or self.answer is not None
+        return bool(comparable) and not _ABSENCE.search(f"{self.excerpt.question} {self.excerpt.text}")
+
+    @property
+    def same_subject(self) -> bool:
+        """A titled document must be about something that the claim names. Other text may say "she"."""
+        subject, excerpt = self.statement.subject, self.excerpt
+        places = set(filter(words.is_place, matching.name_in(excerpt.evidence.title)))
+        is_about_place = places and len(excerpt.evidence.title.split()) <= matching.MAX_NAME_WORDS
+        if is_about_place and self.statement.owner not in places:
+            return len(subject) > 1 and subject <= excerpt.terms and not any(map(words.is_place, subject))
+        if subject & excerpt.terms or (not subject and self.statement.topic & excerpt.terms):
+            return True
+        rivals = set(filter(words.is_place, excerpt.terms)) if any(map(words.is_place, subject)) else None
+        return not excerpt.evidence.title and not rivals and bool(_NAMELESS.search(excerpt.plain[:60]))
+
+    @property
+    def same_time(self) -> bool:
+        return set(self.statement.years) <= (self.excerpt.years or {self.excerpt.published})
+
+    @property
+    def is_asserted(self) -> bool:
+        """Whether the excerpt speaks for itself, and of every place in the claim."""
+        elsewhere = any(map(words.is_place, self.unshared - self.statement.subject))
+        return not (self.excerpt.is_hearsay(self.statement.text) or self.denies or elsewhere)
 
 
 def findings(statement: Statement, evidence: Sequence[Evidence], model: Entailment) -> list[Finding]:
-    topic = words.terms(statement.without(statement.quantities)).needed
-    candidates = [
-        excerpt for item in evidence for excerpt in excerpts(item) if _is_about(statement, topic, excerpt)
-    ]
-    candidates.sort(key=lambda excerpt: -len(topic & excerpt.terms))
-    trials = [(excerpt, _aligned(statement, excerpt)) for excerpt in candidates[:EXCERPTS_READ]]
-    readings = model.read(
-        [(excerpt.premise, _hypothesis(statement, excerpt, pairs)) for excerpt, pairs in trials]
-    )
+    trials = [Trial(statement, excerpt) for item in evidence for excerpt in excerpts(item)]
+    nearest = sorted((trial for trial in trials if trial.same_subject), key=lambda trial: len(trial.unshared))
+    read = [trial for trial in nearest[: 2 * EXCERPTS_READ] if trial.is_worth_reading][:EXCERPTS_READ]
     found = (
-        _by_figures(statement, excerpt, pairs, reading)
-        if pairs
-        else _by_words(statement, topic, excerpt, reading)
-        for (excerpt, pairs), reading in zip(trials, readings, strict=True)
+        (_by_answer if trial.answer is not None else _by_figures if trial.pairs else _by_words)(
+            trial, reading
+        )
+        for trial, reading in zip(read, model.read([trial.texts for trial in read]), strict=True)
     )
     return [finding for finding in found if finding]
 
 
-def excerpts(evidence: Evidence) -> Iterator[Excerpt]:
-    for line in screening.lines(evidence.text):
-        if not entries.is_prose(line) and evidence.section and (len(line.split()) < 12 or ": " in line[:60]):
-            continue
-        spans = sentences.spans(line)
-        for index, (start, end) in enumerate(spans):
-            if line[start:end].endswith("?"):
-                continue
-            if index and (_LEANS_BACK.match(line, start) or line[spans[index - 1][1] - 1] == "?"):
-                start = spans[index - 1][0]
-            yield Excerpt(evidence, line[start:end])
-
-
-def _is_about(statement: Statement, topic: frozenset[str], excerpt: Excerpt) -> bool:
-    return len(topic & excerpt.terms) >= 0.3 * len(topic)
-
-
-def _aligned(statement: Statement, excerpt: Excerpt) -> list[tuple[Quantity, Quantity]]:
-    """Each amount of the claim with the excerpt's amount of the same thing; nothing unless all have one."""
-    pairs: list[tuple[Quantity, Quantity]] = []
-    for said in statement.amounts:
-        near = _neighbours(statement.text, said, statement.quantities)
-        scores = {
-            actual: sum(
-                weight * near.get(term, 0)
-                for term, weight in _neighbours(excerpt.plain, actual, excerpt.quantities).items()
-            )
-            + 0.3 * (0.8 < abs(actual.value) / (abs(said.value) or 1) < 1.25)
-            for actual in excerpt.quantities
-            if dimension(actual.unit) == dimension(said.unit) and actual not in (pair[1] for pair in pairs)
-        }
-        ranked = sorted(scores, key=lambda actual: -scores[actual])
-        if not ranked or (len(ranked) > 1 and scores[ranked[0]] - scores[ranked[1]] < 0.1):
-            return []
-        pairs.append((said, ranked[0]))
-    return pairs
-
-
-def _neighbours(text: str, quantity: Quantity, others: list[Quantity]) -> dict[str, float]:
-    """The terms around a quantity, up to the next one. The nearer, the weightier."""
-    start = max(
-        (other.end for other in others if other.end <= quantity.start and not other.is_time), default=0
-    )
-    end = min(
-        (other.start for other in others if other.start >= quantity.end and not other.is_time),
-        default=len(text),
-    )
-    after = re.split(r"[,;]| and ", text[quantity.end : end])[0].split()[:6]
-    before = re.split(r"[;]|, | and ", text[start : quantity.hedge_start])[-1].split()[:-7:-1]
-    weights: dict[str, float] = {}
-    for side in (before, after):
-        for distance, word in enumerate(side):
-            for term in words.terms(word).all:
-                weights.setdefault(term, 0.85**distance)
-    return weights
-
-
-def _hypothesis(statement: Statement, excerpt: Excerpt, pairs: list[tuple[Quantity, Quantity]]) -> str:
-    """The claim with the source's own figures in it. If that follows, only the figures are in question."""
-    return statement.swapped((said, excerpt.plain[actual.hedge_start : actual.end]) for said, actual in pairs)
-
-
-def _by_figures(
-    statement: Statement, excerpt: Excerpt, pairs: list[tuple[Quantity, Quantity]], reading: Reading
-) -> Finding | None:
-    fits = {quantities.fit(said, actual) for said, actual in pairs}
-    if (
-        reading.supports < SAME_MEASURE
-        or "unknown" in fits
-        or statement.negated
-        or not _may_support(statement, excerpt)
-    ):
+def _by_figures(trial: Trial, reading: Reading) -> Finding | None:
+    statement, excerpt = trial.statement, trial.excerpt
+    fits = {quantities.fit(said, actual) for said, actual in trial.pairs}
+    if reading.supports < SAME_MEASURE or "unknown" in fits or statement.negated or not trial.is_asserted:
+        return None
+    if statement.amounts and not (trial.same_time or statement.is_open_ended):
+        return None
+    if _is_another_measure(trial):
         return None
     worst = next(fit for fit in reversed(REASON_OF) if fit in fits)
-    said, actual = next(pair for pair in pairs if quantities.fit(*pair) == worst)
-    explanation = (
-        f"The source says {excerpt.plain[actual.hedge_start : actual.end]}, "
-        f"where the claim says {statement.text[said.hedge_start : said.end]}."
-    )
-    rewrite = "" if worst == "agrees" else _hypothesis(statement, excerpt, pairs)
-    year = max(excerpt.years, default=0) or int(
-        excerpt.evidence.date[:4] if excerpt.evidence.date[:4].isdigit() else 0
-    )
-    fact = _fact(excerpt, actual.start)
+    said, actual = next(pair for pair in trial.pairs if quantities.fit(*pair) == worst)
+    year = max(excerpt.years, default=excerpt.published) if statement.amounts else 0
+    if worst != "agrees":
+        stale = not statement.years and 0 < year < statement.today.year - STALE_YEARS
+        misread = not said.is_bound and any(quantities.fit(said, q) == "agrees" for q in excerpt.quantities)
+        if stale or misread or len(trial.unshared) > 1 or trial.unshared & statement.narrowing:
+            return None
+    spoken = statement.text[said.hedge_start : said.end]
     return Finding(
         REASON_OF[worst],
-        0.95 * reading.supports,
+        0.55 + 0.42 * reading.supports,
         excerpt.evidence,
         excerpt.text,
-        fact,
-        explanation,
-        rewrite,
+        excerpt.fact(actual.start),
+        f"The source says “{excerpt.wording(actual)}”, and the claim “{spoken}”.",
+        "" if worst == "agrees" else trial.texts[1],
         year=year,
     )
 
 
-def _by_words(
-    statement: Statement, topic: frozenset[str], excerpt: Excerpt, reading: Reading
-) -> Finding | None:
-    reason: Reason
-    if reading.supports >= SUPPORTS and _may_support(statement, excerpt) and not statement.amounts:
-        reason, sureness, explanation = "supported", reading.supports, "The source says the same."
-    elif reading.contradicts >= CONTRADICTS and _may_contradict(statement, topic, excerpt):
-        reason, sureness, explanation = "contradicted", reading.contradicts, "The source says otherwise."
-    else:
+def _is_another_measure(trial: Trial) -> bool:
+    """To a model, "youth unemployment was 27%" entails "unemployment was 27%"."""
+    said, written = words.terms(trial.statement.text).all, words.terms(trial.excerpt.plain).all
+    return bool((said ^ written) & words.SUBGROUPS)
+
+
+def _by_answer(trial: Trial, reading: Reading) -> Finding | None:
+    statement, question = trial.statement, trial.excerpt.question
+    same_figures = not statement.amounts or set(quantities.numbers(statement.text)) == set(
+        quantities.numbers(question)
+    )
+    if reading.supports < SUPPORTS or statement.negated or NEGATION.search(question) or not same_figures:
         return None
+    return _read(trial, "supported" if trial.answer else "contradicted", 0.85 * reading.supports)
+
+
+def _by_words(trial: Trial, reading: Reading) -> Finding | None:
+    statement, excerpt = trial.statement, trial.excerpt
+    if len(trial.unshared - statement.subject) > MAX_UNSHARED:
+        return None
+    days = {q.value for q in statement.quantities if q.unit == "date"}
+    dated = statement.is_open_ended or (trial.same_time and days <= {q.value for q in excerpt.quantities})
+    if reading.supports >= SUPPORTS and dated and trial.is_asserted:
+        return _read(trial, "supported", reading.supports)
+    another_time = excerpt.years and not trial.same_time and not _HAPPENS_ONCE.search(statement.text)
+    if reading.contradicts >= CONTRADICTS and not another_time:
+        return _read(trial, "contradicted", reading.contradicts)
+    return None
+
+
+def _read(trial: Trial, reason: Reason, sureness: float) -> Finding:
+    excerpt = trial.excerpt
+    explanation = (
+        f"The source says {'the same' if reason == 'supported' else 'otherwise'}, as the model reads it."
+    )
     return Finding(
         reason,
-        0.93 * sureness,
+        0.55 + 0.4 * sureness,
         excerpt.evidence,
         excerpt.text,
-        _fact(excerpt, 0),
+        excerpt.fact(),
         explanation,
         computed=False,
     )
-
-
-def _may_support(statement: Statement, excerpt: Excerpt) -> bool:
-    return not screening.is_hearsay(excerpt.text, statement.text)
-
-
-def _may_contradict(statement: Statement, topic: frozenset[str], excerpt: Excerpt) -> bool:
-    return not statement.amounts and not NEGATION.search("")
-
-
-def _fact(excerpt: Excerpt, focus: int) -> str:
-    """The source's words, cut to a card's length around the offset that matters."""
-    text = excerpt.plain
-    if len(text) > FACT_CHARS and focus > FACT_CHARS - 50:
-        text = "…" + text[text.find(" ", focus - FACT_CHARS // 2) + 1 :]
-    return textwrap.shorten(text, FACT_CHARS, placeholder="…")

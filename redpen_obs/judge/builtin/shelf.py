@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from redpen_obs.judge.builtin import entries, matching, words
 from redpen_obs.judge.builtin.entries import Period
 from redpen_obs.judge.builtin.matching import Match, Question
-from redpen_obs.judge.builtin.statement import MONTHS, Statement
+from redpen_obs.judge.builtin.statement import MONTHS, Statement, nouns_within
 from redpen_obs.records import Evidence
 from redpen_obs.text.quantities import Quantity
 from redpen_obs.text.quantities.units import dimension
 
 MAX_FIGURES = 1500
+_COUNTS_NATIONALS = re.compile(r"^There (?:are|were) .*\b[A-Z]\w+(?:ns|ese|is|ards|es)\b")
 _HAS_PEOPLE = re.compile(
     r"(?i)\b(?:ha(?:s|ve|d)|home to|there(?:'s| are| is| were)|liv(?:es?|ing|ed)|country of|populous)\b"
 )
@@ -22,37 +22,16 @@ def question(statement: Statement, dropped: Iterable[Quantity] = (), *, add: str
     """What a claim asks, apart from its time and the quantities under test. Other numbers become terms."""
     dropped = [*dropped, *(q for q in statement.quantities if q.unit == "year")]
     bands = [(q, _band(q)) for q in statement.amounts if q not in dropped]
-    text = statement.swapped(
-        [
-            *bands,
-            *((q, statement.reworded(statement.text[q.start : q.end]).without([_moved(q)])) for q in dropped),
-        ]
-    )
+    text = statement.swapped([*bands, *((q, f" {nouns_within(statement.text, q)} ") for q in dropped)])
     if statement.years and statement.month:
         text = text.replace(MONTHS[statement.month - 1], "")
     asked = words.terms(f"{text} {add}")
-    if _HAS_PEOPLE.search(statement.text) and re.search(
-        r"(?i)\bthere\b.*\b(?:ans|ese|ish|is)\b|\bthere\b.*ans\b", text
-    ):
-        asked |= words.terms("people")  # "There are 39 million Canadians."
-    elif (
-        "popul" not in asked.needed
-        and not _HAS_PEOPLE.search(statement.text)
-        and not asked.needed - words.names(text)
-    ):
+    if _COUNTS_NATIONALS.search(statement.text):
+        asked |= words.terms("people")
+    elif "popul" not in asked.needed and not _HAS_PEOPLE.search(text) and asked.needed <= words.names(text):
         asked -= {"popul"}  # "Ten million people in Spain" alone is a fragment.
-    return Question(
-        asked, words.names(statement.text) & asked.needed - words.MEASURES - _reworded(text), statement.owner
-    )
-
-
-def _reworded(text: str) -> frozenset[str]:
-    """A first word that is capitalised for its position only."""
-    return words.terms(" ".join(text.split()[:1])).needed & (words.QUALIFIERS | words.VARIANTS)
-
-
-def _moved(quantity: Quantity) -> Quantity:
-    return replace(quantity, start=0, hedge_start=0, end=quantity.end - quantity.start)
+    names = words.names(statement.text) & asked.needed - words.MEASURES - words.QUALIFIERS
+    return Question(asked, names, statement.owner, statement.text)
 
 
 def _band(quantity: Quantity) -> str:

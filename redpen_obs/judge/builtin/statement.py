@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from redpen_obs.judge.builtin import words
 from redpen_obs.models.entailment import tidy
@@ -39,7 +40,8 @@ _UNNAMED = re.compile(
     r"|\b(?:my opponent|(?:this|our) (?:country|nation|administration|president|city|state|government))\b",
     re.I,
 )
-_PERSONAL = re.compile(r"\b(?:[Ww]e|[Oo]ur|(?<!the )us|I(?= [a-z]|')|me|[Mm]y|[Yy]ou|[Yy]our)\b")
+_PERSONAL = re.compile(r"\b(?:we|our|(?<!the )us|I(?= [a-z]|')|me|my|you|your)\b")
+_REPORTED = re.compile(r'["“][^"”]*["”]|(?<= )(?:said|promised|announced|tweeted|wrote)\b.*')
 NEGATION = re.compile(r"\b(?:not|no|never|none|neither|nor|nobody|nothing|cannot|non)\b|n['’]t\b", re.I)
 _PAST = re.compile(r"\b(?:was|were|had|did|hit|spent|grew|fell|rose|stood|went|used to|\w{3,}ed)\b")
 _PRESENT = re.compile(r"\b(?:is|are|has|have|now|today|currently)\b")
@@ -55,7 +57,7 @@ class Statement:
     def of(cls, claim: Claim) -> "Statement":
         today = claim.date or datetime.date.today()
         text = _OPENING.sub("", tidy(claim.text.replace("’", "'")))
-        return cls(_RELATIVE_YEARS.sub(lambda match: _year_meant(match, today), text), today)
+        return cls(with_years(text, today.year), today)
 
     def reworded(self, text: str) -> "Statement":
         return replace(self, text=text)
@@ -69,7 +71,7 @@ class Statement:
             )
         if not is_english(self.text):
             return "The built-in judge reads English only."
-        unquoted = re.sub(r'["“][^"”]*["”]', "", self.text)
+        unquoted = _REPORTED.sub("", self.text)
         if _NOT_ASSERTED.search(unquoted[:1].lower() + unquoted[1:]) or re.match(
             r"I (?:think|believe)", unquoted
         ):
@@ -109,6 +111,33 @@ class Statement:
         patterns = (r"(@\w+)'", r"\b(?:of|for|in) (?:the |all )?(@\w+)", r"(@\w+)")
         return next((match[1] for pattern in patterns if (match := re.search(pattern, text))), "")
 
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        return words.terms(self.without(self.quantities)).needed
+
+    @cached_property
+    def subject(self) -> frozenset[str]:
+        """The terms of the first name in it. A lone first word may be capitalised for its position only."""
+        runs = re.findall(r"[A-Z][\w.'-]*(?: (?:of |the |de )?[A-Z][\w.'-]*)*", words.fold(self.text))
+        return next(filter(None, map(words.names, runs)), frozenset())
+
+    @cached_property
+    def narrowing(self) -> frozenset[str]:
+        """Terms that may narrow a measure: the "tea" of "tea exports", the "graduates" of "among graduates"."""
+        text = self.without(self.quantities).lower()
+        modifiers = (
+            a for a, b in pairwise(text.split()) if words.terms(b).needed and not a.endswith(("ed", ","))
+        )
+        objects = re.findall(r"\b(?:among|for|in|on|to|with) (?:the )?(\w+)", text)
+        return words.terms(" . ".join([*modifiers, *objects])).needed
+
+    @property
+    def is_open_ended(self) -> bool:
+        """Whether its time is a limit, as in "before 2020"."""
+        return bool(
+            re.search(r"(?i)\b(?:before|after|by|until|since|prior to) (?:\w+,? ){0,2}\d{4}", self.text)
+        )
+
     def with_shares(self) -> "Statement":
         """ "Most people" as a figure."""
         return self.reworded(_SHARES.sub(lambda m: "under 50%" if m[1] else "over 50%", self.text, count=1))
@@ -125,12 +154,16 @@ class Statement:
 
 
 def without(text: str, dropped: Iterable[Quantity]) -> str:
-    """The text less some quantities. The nouns within "7 births per 1,000" stay."""
     for quantity in sorted(dropped, key=lambda q: -q.start):
-        inside = text[quantity.start : quantity.end] if quantity.per or quantity.unit == "%" else ""
-        nouns = re.search(r"\w ([a-z() ]+?)(?:/| per | for every | in | out of )", inside) if inside else None
-        text = f"{text[: quantity.hedge_start]} {nouns[1] if nouns else ''} {text[quantity.end :]}"
+        text = f"{text[: quantity.hedge_start]} {nouns_within(text, quantity)} {text[quantity.end :]}"
     return text
+
+
+def nouns_within(text: str, quantity: Quantity) -> str:
+    """The "births" of "7 births per 1,000", and the "child" of "one child in four"."""
+    inside = text[quantity.start : quantity.end] if quantity.per or quantity.unit == "%" else ""
+    nouns = re.search(r"\w ([a-z() ]+?)(?:/| per (?!cent)| for every | in | out of )", inside)
+    return nouns[1] if nouns else ""
 
 
 def month_in(text: str) -> int:
@@ -138,6 +171,11 @@ def month_in(text: str) -> int:
     return next((number for number, name in enumerate(MONTHS, 1) if re.search(rf"\b{name}\b", text)), 0)
 
 
-def _year_meant(match: re.Match[str], today: datetime.date) -> str:
-    back = quantities.numbers(match[2]) if match[2] else [0 if match[1] else 1]
-    return f"in {today.year - int(back[0])}" if back and back[0] < 10 else match[0]
+def with_years(text: str, this_year: int) -> str:
+    """With "last year" and "two years ago" as years."""
+
+    def year(match: re.Match[str]) -> str:
+        back = quantities.numbers(match[2]) if match[2] else [0 if match[1] else 1]
+        return f"in {this_year - int(back[0])}" if back and back[0] < 10 else match[0]
+
+    return _RELATIVE_YEARS.sub(year, text)

@@ -1,6 +1,5 @@
 """Sends a claim to the comparison that suits its form."""
 
-import re
 from collections.abc import Sequence
 
 from redpen_obs.judge.builtin import comparisons, fields, levels, trends
@@ -22,7 +21,7 @@ def findings(statement: Statement, evidence: Sequence[Evidence], model: Entailme
         return compared
     if trends.speaks_of_change(statement):
         return trends.judge(statement, shelf, model)
-    if re.search(r"\b(?:since|before|after|until|by) \d{4}", statement.text) and statement.amounts:
+    if statement.is_open_ended and statement.amounts:
         return []
     counted = statement if statement.amounts else statement.with_shares()
     return [

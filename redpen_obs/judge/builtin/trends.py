@@ -74,9 +74,7 @@ def _as_growth_rate(
 
 def _in_series(statement: Statement, plain: Statement, direction: int, shelf: Shelf) -> Iterator[Finding]:
     bare = plain.reworded(re.sub(r"\b(?:than|over)\b", "", plain.without(plain.amounts)))
-    matches = [
-        match for match in shelf.matches(shelves.question(bare)) if match.firm and not match.unexplained
-    ]
+    matches = [match for match in shelf.matches(shelves.question(bare)) if match.firm]
     for document in shelves.by_document(matches):
         judged = [
             (ends, _fit(statement, direction, *ends))
@@ -114,7 +112,7 @@ def _ends(statement: Statement, series: list[Match]) -> tuple[Figure, Figure] | 
         years = sorted(by_year)[-2:]
     elif len(years) == 1:
         open_ended = re.search(
-            rf"\b(?:since|from|than|compared (?:to|with))\b[^,]*{years[0]}", statement.text
+            rf"\b(?:since|from|than|compared (?:to|with)) (?:in )?{years[0]}", statement.text
         )
         years = [years[0], max(by_year)] if open_ended else [years[0] - 1, years[0]]
     if len(set(years)) != 2 or not set(years) <= by_year.keys():

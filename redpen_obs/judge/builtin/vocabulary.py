@@ -4,7 +4,7 @@ FUNCTION = """a an the of in on at to for from by with as and or but is are was 
 having do does did it its itself their they them there here that this these those which who whose what when where
 so then s t ve re ll d per out into every each all any both also too now just only even still already really
 actually very quite right well okay ok yes yeah oh um uh look listen folks indeed again back about around roughly
-approximately nearly almost some est can get gets got getting gotten you your
+approximately nearly almost some est de da del la le van von al can get gets got getting gotten you your
 zero one two three four five six seven eight nine ten twenty hundred thousand million billion trillion"""
 """Dropped wherever they stand."""
 
@@ -18,12 +18,15 @@ whopping staggering massive huge mere incredible astonishing full good solid tin
 name called known type kind source prevalence density incidence access user use strength index consist
 high tall long wide old worth live living home own won win gain became become achieve declare
 identify consider classify class follow belong practise practice adult person individual partner product
-operational operating operate working proven service main major key top leading big biggest large largest"""
+buy bought sell sold buyer customer operational operating operate working proven service main major key top leading big biggest large largest"""
 """A source need not have them, nor a claim. They settle ties."""
 
 QUALIFIERS = """youth male female growth urban rural infant maternal elderly external other former previous
 projected forecast target planned proposed expected minimum maximum lowest monthly weekly hourly change"""
 """They make another measure of a measure, so a claim and a source must both have them or both lack them."""
+
+SUBGROUPS = "youth male female urban rural infant elderly capita core"
+"""The qualifiers that matter as much in a running sentence."""
 
 VARIANTS = "capita daily ppp upper lower"
 """A speaker may leave these unsaid, so a figure that has one can confirm such a claim but not refute it."""
@@ -42,7 +45,7 @@ _PERSONS = r"(?:people|inhabitants|residents|citizens|souls|persons)"
 PARAPHRASES = {
     # Patterns over lower-case text, tried in this order. A "?" marks a word that need not be matched.
     r"per (?:capita|person|head|resident|inhabitant|citizen)|(?:a|each|every) (?:head|person)": "capita",
-    r"(?:per|a|each|every) day|day(?=\W*$)": "daily",
+    r"(?:per|a|each|every) day|(?<=/)day": "daily",
     r"(?:per|a|each|every) month": "monthly",
     r"(?:per|a|each|every) week": "weekly",
     r"(?:per|an) hour": "hourly",
@@ -54,11 +57,11 @@ PARAPHRASES = {
     r"life expectancy(?: at birth)?|life ?span|longevity|(?:expects? to )?lives? (?:to be|to|until|till|past|beyond)"
     r"(?: the age of| age)?|expects? to live|lives? (?=longer|shorter)|dies? at": "lifespan ?population ?age",
     r"(?:median|average|typical) age|(?:median|average|typical)(?=.* old\b)": "median age",
-    r"(?:total )?fertility|(?:children|kids|babies|births)(?: born)? ?(?:per|a|/) ?woman": "fertility ?female",
-    r"(?:women|woman|mothers?)(?=.*\b(?:ha(?:ve|s|d|ving)|bears?|gives? birth)\b.*\b(?:children|kids|babies)\b)": (
-        "fertility ?female"
+    r"(?:total )?fertility|(?:children|kids|babies|births)(?: born)? ?(?:per|a|/) ?woman": "fertility ?female ?child",
+    r"(?:women|woman|mothers?)(?=.*\b(?:ha(?:ve|s|d|ving)|bears?|gives? birth)\b.*\b(?:child(?:ren)?|kids?|babies)\b)": (
+        "fertility ?female ?child"
     ),
-    r"(?:infant|baby) (?:mortality|deaths?)|(?:babies|infants|newborns)(?=.*\bdie)": "infant death ?birth",
+    r"(?:infant|baby) (?:mortality|deaths?)|(?:babies|infants|newborns)(?=.*\bdie)": "infant death ?birth ?child",
     r"maternal (?:mortality|deaths?)|(?:women|mothers)(?=.*\b(?:childbirth|giving birth))": "maternal death",
     r"(?:in |during )?(?:childbirth|giving birth)|live births?|before their first birthday": "?birth",
     r"birthrate|births?|born": "birth",
@@ -66,7 +69,7 @@ PARAPHRASES = {
     r"young (?:people|adults|workers)|young(?:sters)?": "youth",
     r"wom[ae]n|girls?|females?": "female ?population",
     r"m[ae]n|boys?|males?": "male ?population",
-    r"child(?:ren)?|kids|babies": "?child",
+    r"child(?:ren)?|kids|babies": "child",
     r"seniors|senior citizens|pensioners": "elderly 65+ ?age",
     r"aged?|ages": "?age",
     r"urbani[sz]ed|(?:rate of )?urbani[sz]ation(?! rate)|(?:towns and |big )?cities(?: and towns)?|city dwellers"
@@ -87,7 +90,7 @@ PARAPHRASES = {
     r"(?:clean|safe|drinking|potable)(?: drinking)? water": "potable improved",
     r"drinks?|drank|booze": "consumption ?alcohol",
     r"health ?care": "health",
-    r"(?:able to )?read and write|literate|can read|able to read": "literacy",
+    r"(?:able to |can )?read and write|literate|can read|able to read": "literacy",
     r"schools|schooling": "education",
     # Work and money
     r"unemployed|jobless(?:ness)?|out of (?:work|a job)|without (?:work|a job|jobs)|looking for (?:work|a job)": (
@@ -109,9 +112,12 @@ PARAPHRASES = {
     ),
     r"takings|turnover|receipts|t(?:akes?|ook) in|br(?:ings?|ought) in|collect(?:s|ed)?": "revenue",
     r"government|federal|public": "?government ?budget ?public",
-    r"(?:sells?|sold|ships?|shipped)(?=.*\b(?:abroad|overseas))": "export",
-    r"(?:buys?|bought)(?=.*\b(?:abroad|overseas))": "import",
-    r"abroad|overseas|goods(?: and services)?|stuff|(?<=port )(?:market|destination)|sends?|commodities": "",
+    r"(?:sells?|sold|ships?|shipped)(?=.*\b(?:abroad|overseas))": "export ?abroad",
+    r"(?:buys?|bought)(?=.*\b(?:abroad|overseas))": "import ?abroad",
+    r"export(?:s|ed|ing|ers?)?": "export ?abroad",
+    r"import(?:s|ed|ing|ers?)?": "import ?abroad",
+    r"overseas": "abroad",
+    r"goods(?: and services)?|stuff|(?<=port )(?:market|destination)|sends?|commodities": "",
     r"farm(?:ing|s)|agricultur(?:e|al)": "agriculture",
     r"farmland": "agriculture ?land",
     r"(?:services?) (?:sector|industry)|services": "tertiary",

@@ -13,10 +13,12 @@ from redpen_obs.judge.builtin import vocabulary
 
 _STEMMER = snowballstemmer.stemmer("english")
 _STEMMING = threading.Lock()
-_TOKEN = re.compile(r"\??(?:@\w+|\d+(?:\.\d+)?[+<]?|[^\W_]+)")
+_TOKEN = re.compile(r"\??(?:[@#]\w+|\d+(?:\.\d+)?[+<]?|[^\W_]+)")
 _CAPITALISED = re.compile(r"\b[A-Z][\w.-]*")
 _REWORDINGS = list(vocabulary.PARAPHRASES.values())
-_PARAPHRASE = re.compile(rf"(?<![\w@])(?:{'|'.join(f'({pattern})' for pattern in vocabulary.PARAPHRASES)})\b")
+_PARAPHRASE = re.compile(
+    rf"(?<![\w@#])(?:{'|'.join(f'({pattern})' for pattern in vocabulary.PARAPHRASES)})\b"
+)
 _FUNCTION = frozenset(vocabulary.FUNCTION.split())
 
 
@@ -38,6 +40,7 @@ def stems(text: str) -> frozenset[str]:
 
 LIGHT = stems(vocabulary.LIGHT)
 QUALIFIERS = stems(vocabulary.QUALIFIERS)
+SUBGROUPS = stems(vocabulary.SUBGROUPS)
 VARIANTS = stems(vocabulary.VARIANTS)
 MEASURES = stems(vocabulary.MEASURES)
 DOCUMENT = stems(vocabulary.DOCUMENT)
@@ -51,13 +54,15 @@ def _read_places() -> dict[str, str]:
 
 _PLACES = _read_places()
 _PLACE = re.compile(rf"\b({'|'.join(map(re.escape, sorted(_PLACES, key=len, reverse=True)))})s?\b")
+_NAMED_AFTER_PLACE = re.compile(r"\b(?:mount|lake|(?:gulf|sea|bank) of) @\w+|@\w+ city\b(?! dwellers)")
 _INITIALS = re.compile(r"\b(?:US|U\. ?S\b\.?(?:A\b\.?)?|(?<=the )us)(?![\w$])")
 
 
 def with_places(text: str) -> str:
     """Lower case, with every name of a place or its people made one token: "Dutch" is "@netherlands"."""
     spelled = _INITIALS.sub("USA", fold(text)).replace("U.K.", "UK")
-    return _PLACE.sub(lambda match: _PLACES[match[1]], spelled.lower())
+    marked = _PLACE.sub(lambda match: _PLACES[match[1]], spelled.lower())
+    return _NAMED_AFTER_PLACE.sub(lambda match: "#" + re.sub(r"\W", "", match[0]), marked)
 
 
 def is_place(term: str) -> bool:
@@ -89,7 +94,7 @@ def terms(text: str) -> Terms:
     for token in _TOKEN.findall(re.sub(r"(?<=\d),(?=\d)|\?(?![a-z])", "", reworded)):
         word = token.lstrip("?")
         if word not in _FUNCTION:
-            term = word if is_place(word) else stem(word)
+            term = word if word[0] in "@#" else stem(word)
             (spare if token != word or term in LIGHT else needed).add(term)
     return Terms(frozenset(needed), frozenset(needed | spare))
 
@@ -98,4 +103,4 @@ def names(text: str) -> frozenset[str]:
     """The terms that are places or are capitalised, a sentence's first word included."""
     everything = terms(text).needed
     capitalised = stems(" ".join(_TOKEN.findall(" ".join(_CAPITALISED.findall(fold(text))).lower())))
-    return frozenset(term for term in everything if is_place(term) or term in capitalised)
+    return frozenset(term for term in everything if term[0] in "@#" or term in capitalised)
