@@ -216,6 +216,7 @@ def test_markdown_is_read_as_its_words():
 @pytest.mark.parametrize("bullet", ["", "- ", "1. "])
 def test_the_headings_of_a_drafts_points_are_not_speakers(bullet):
     draft = f"{bullet}**Prices:** They rose.\n\n{bullet}**Jobs**: They fell."
+    assert prose(draft) == parse(draft, "-")
     assert said(prose(draft)) == [(None, "Prices: They rose."), (None, "Jobs: They fell.")]
 
 

@@ -28,6 +28,7 @@ _JSON = {".json", ".json3", ".jsonl"}
 _TABLES = {".csv", ".tsv", ".tab"}
 _PROSE = {".md", ".markdown"}
 _DOCUMENTS = {".txt", ".docx", ".doc", ".pdf", ".rtf", ".odt", ".xlsx"}  # `read` explains those it refuses.
+_MARKDOWN = re.compile(r"^(?:#+ |\*\*)", re.MULTILINE)
 _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|tt)\b", re.IGNORECASE)
 
 
@@ -93,7 +94,7 @@ def _cues(text: str, suffix: str) -> tuple[list[Cue], Context | None]:
     if suffix in _TABLES or (suffix not in _PROSE and tables.is_table(text)):
         return tables.read(text), None
     check_length(len(text))
-    if turns := plain.turns(text, draft=suffix in _PROSE):
+    if turns := plain.turns(text, draft=suffix in _PROSE or bool(_MARKDOWN.search(text))):
         return turns, None
     if suffix in _CAPTIONS:
         raise Unreadable(
