@@ -1,6 +1,7 @@
 """Finds the port and password in OBS's own settings, so that nobody has to type them."""
 
 import configparser
+import ipaddress
 import json
 import os
 import sys
@@ -23,7 +24,10 @@ class Endpoint:
 
 
 def is_local(host: str) -> bool:
-    return host.lower() in ("localhost", "::1") or host.startswith("127.")
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
 
 
 def endpoint(settings: ObsSettings) -> Endpoint:

@@ -1,31 +1,42 @@
 """Follows a media source's position. OBS sends no event for a seek, so it is polled."""
 
 import time
+from dataclasses import dataclass
 
 from redpen_obs.obs.connection import Connection
 
 MEDIA_KINDS = ("ffmpeg_source", "vlc_source")
 POLL_S = 0.04
-_TRUSTED_S = 1.0
 
+_LEAD_S = 0.1
+"""OBS reports the next frame to be decoded, which is about this far ahead of the one on screen."""
+_JITTER_S = 0.1
+_TRUSTED_S = 1.0
 _PLAYING = "OBS_MEDIA_STATE_PLAYING"
 _STILL = ("OBS_MEDIA_STATE_PAUSED", "OBS_MEDIA_STATE_BUFFERING")
+
+
+@dataclass(frozen=True)
+class _Reading:
+    input: str
+    at: float
+    position_s: float
+    playing: bool
+    floor_s: float
+    """What has been reported already. Stepping back by a frame would make a card leave and return."""
 
 
 class Playhead:
     def __init__(self) -> None:
         self.input: str | None = None
-        self._reading: tuple[str, float, bool, float] | None = None
+        self._reading: _Reading | None = None
 
     def now(self) -> tuple[float, bool] | None:
         """Seconds, and whether it plays. None if it is stopped, has ended, or has gone unheard."""
-        if not (reading := self._reading):
+        last = self._reading
+        if not last or last.input != self.input or (age_s := time.monotonic() - last.at) > _TRUSTED_S:
             return None
-        name, position_s, playing, at = reading
-        age_s = time.monotonic() - at
-        if name != self.input or age_s > _TRUSTED_S:
-            return None
-        return position_s + age_s * playing, playing
+        return max(last.floor_s, last.position_s + age_s * last.playing), last.playing
 
     def poll(self, obs: Connection) -> None:
         if not (name := self.input):
@@ -34,5 +45,7 @@ class Playhead:
         state, cursor_ms = status.get("mediaState"), status.get("mediaCursor")
         if cursor_ms is None or state not in (_PLAYING, *_STILL):
             self._reading = None
-        else:
-            self._reading = name, max(cursor_ms, 0) / 1000, state == _PLAYING, time.monotonic()
+            return
+        position_s, (before_s, _) = cursor_ms / 1000 - _LEAD_S, self.now() or (0.0, False)
+        floor_s = before_s if before_s - position_s < _JITTER_S else 0.0
+        self._reading = _Reading(name, time.monotonic(), position_s, state == _PLAYING, floor_s)

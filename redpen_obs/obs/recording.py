@@ -32,6 +32,8 @@ class RecordingClock:
         self._lag_s: float | None = None
         self._stopping_at: float | None = None
         self._events = 0
+        self._in_step = False
+        """Events now tell all. OBS still reports a recording as active just after it has stopped."""
 
     def now(self) -> Recording | None:
         last = self._last
@@ -73,24 +75,25 @@ class RecordingClock:
 
     def survey(self, obs: Connection) -> None:
         """Joins a recording that is under way, closes one that ended unseen, and learns the encoder's lag."""
-        events, following = self._events, self.active
+        events, in_step = self._events, self._in_step
         status, at = obs.call("GetRecordStatus"), time.monotonic()
         running, encoded_s = status["outputActive"], status["outputDuration"] / 1000
-        path = _path(obs) if running and not following else ""
+        path = _path(obs) if running and not in_step else ""
         with self._lock:
             if events != self._events:
                 return
-            last = self._last
-            if last and following:
-                if running and encoded_s and not self._stopping_at:
-                    self._lag_s = self._earlier_files_s + _advanced(last, at).position_s - encoded_s
-            elif running:
+            if not running:
+                self._in_step = True
+                if self._last and self._last.state != "stopped":
+                    self._move("stopped", self._stopping_at or at)
+            elif not in_step:
                 self._join(path, at, encoded_s, bool(status.get("outputPaused")))
-            else:
-                self._close_lost(at)
+            elif self._last and self.active and encoded_s and not self._stopping_at:
+                self._lag_s = self._earlier_files_s + _advanced(self._last, at).position_s - encoded_s
 
     def lose(self, at: float) -> None:
         with self._lock:
+            self._in_step, self._stopping_at = False, None
             if self._last and self.active:
                 self._move("lost", max(at, self._last.at))
 
@@ -103,7 +106,8 @@ class RecordingClock:
             self._begin(path, at, encoded_s + ENCODER_FRAMES / self.fps, state)
 
     def _begin(self, path: str, at: float, position_s: float, state: State = "rolling") -> None:
-        self._close_lost(at)
+        if self._last and self._last.state == "lost":
+            self._move("stopped", at)
         self._first_path, self._earlier_files_s, self._lag_s, self._stopping_at = path, 0, None, None
         self._set(Recording(state=state, path=path, at=at, position_s=position_s, fps=self.fps))
 
@@ -115,10 +119,6 @@ class RecordingClock:
         self._earlier_files_s += self._last.position_s
         self._set(self._last.but(state=state, path=path, position_s=0.0))
 
-    def _close_lost(self, at: float) -> None:
-        if self._last and self._last.state == "lost":
-            self._move("stopped", at)
-
     def _lag(self) -> float:
         return ENCODER_FRAMES / self.fps if self._lag_s is None else self._lag_s
 
@@ -127,7 +127,7 @@ class RecordingClock:
         self._set(_advanced(self._last, at).but(state=state, path=self._last.path or path or ""))
 
     def _set(self, recording: Recording) -> None:
-        self._last = recording
+        self._last, self._in_step = recording, recording.state != "lost"
         self.changes.append(recording)
 
 

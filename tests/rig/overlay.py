@@ -27,7 +27,8 @@ class OverlayServer:
         )
         self.app.after_request(_strict)
         self._server = make_server("127.0.0.1", port, self.app, threaded=True)
-        self.origin = f"http://127.0.0.1:{self._server.port}"
+        self.port = self._server.port
+        self.origin = f"http://127.0.0.1:{self.port}"
         self.url = f"{self.origin}/overlay"
 
     def __enter__(self):
