@@ -7,22 +7,21 @@ from typing import Literal
 from redpen_obs.evidence import words
 from redpen_obs.evidence.words import Phrase
 from redpen_obs.records import Claim, Purpose
+from redpen_obs.text import quantities
 
 MAX_TOKENS = 80
 LONGEST_PHRASE = 5
 
-Kind = Literal["name", "word", "year", "figure"]
+Kind = Literal["name", "word", "year", "figure", "hint"]
 
-_WEIGHT: dict[Kind, float] = {"name": 1.3, "word": 1.0, "year": 0.5, "figure": 0.2}
-_UNITS = {
-    words.stem(unit)
-    for unit in "percent cent dollar euro pound year km kilometer kilometre mile meter metre feet".split()
-}
+_WEIGHT: dict[Kind, float] = {"name": 1.3, "word": 1.0, "year": 0.5, "figure": 0.2, "hint": 0.3}
+_UNITS = set(words.phrase("percent cent $ € £ year km kilometer kilometre mile meter metre feet").split())
+_DISSENT = "disputed false myth misleading correction revised however although denied excludes critics"
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _DEGREE = re.compile(r"(bigg?|large?|small|high|low|great|long|short)(er|est)?")
 _COMPARES = re.compile(
-    r"\b(than|as \w+( \w+){0,3} as|compared|versus|vs|both|and|twice|times|double|half|exceed\w*|outnumber\w*|outl[ia]\w+"
-    r"|overt\w+|surpass\w*|ahead of|behind|beats?|dwarfs?)\b",
+    r"\b(than|as \w+( \w+){0,3} as|compared|versus|vs|both|and|twice|times|double|half|exceed\w*"
+    r"|outnumber\w*|outl[ia]\w+|overt\w+|surpass\w*|ahead of|behind|beats?|dwarfs?)\b",
     re.IGNORECASE,
 )
 
@@ -39,8 +38,20 @@ class Term:
     """Its usual name in documents, if that is not what was said."""
 
     @property
+    def is_topic(self) -> bool:
+        """Whether it says what the claim is about, as a figure, a year or a unit does not."""
+        return self.kind in ("name", "word") and self.wordings[0] not in _UNITS
+
+    def is_in(self, stems: str) -> bool:
+        """`stems` is a phrase with a space at each end."""
+        return any(f" {wording} " in stems for wording in self.wordings)
+
+    @property
     def weight(self) -> float:
         return _WEIGHT["figure" if self.wordings[0] in _UNITS else self.kind]
+
+
+DISSENT = Term("disputed", "hint", tuple(words.phrase(_DISSENT).split()))
 
 
 @dataclass(frozen=True)
@@ -60,6 +71,23 @@ class Query:
             at += length
         return cls(text, tuple(terms.values()))
 
+    @classmethod
+    def of_claim(cls, claim: Claim) -> "Query":
+        """With the words that the spotting model would search for, if it wrote a query."""
+        terms = cls.of(claim.text).terms
+        known = {wording for term in terms for wording in term.wordings}
+        hints = [term for term in cls.of(claim.supporting_query).terms if term.kind == "word"]
+        extra = [term for term in hints if term.wordings[0] not in known][:3]
+        if not extra and all(term.kind != "word" for term in terms):  # "There are 48 million Spaniards."
+            extra = [*cls.of("people").terms] * any(
+                term.written and term.said.endswith("s") for term in terms
+            )
+        return cls(claim.text, (*terms, *extra))
+
+    def challenge(self) -> "Query":
+        """The same topic without the speaker's figures, and with the words of a correction."""
+        return Query(self.text, (*(term for term in self.terms if term.is_topic), DISSENT))
+
     @property
     def names(self) -> list[Term]:
         return [term for term in self.terms if term.kind == "name"]
@@ -77,11 +105,12 @@ class Query:
 
 
 def searches(claim: Claim) -> dict[Purpose, str]:
-    """The claim's two queries. The challenging one leaves out the speaker's figures, to find the real ones."""
+    """The claim's two queries. The challenging one has none of the speaker's figures, to find others."""
     supporting = claim.supporting_query.strip() or claim.text
     challenging = claim.challenging_query.strip()
     if not challenging or words.phrase(challenging) == words.phrase(supporting):
-        challenging = f"{Query.of(claim.text).keywords('name', 'word', 'year')} fact check"
+        topic = [term.said for term in Query.of(claim.text).terms if term.is_topic or term.kind == "year"]
+        challenging = " ".join([*topic, "statistics" if quantities.find(claim.text) else "disputed"])
     return {"supporting": supporting[:300], "challenging": challenging[:300]}
 
 

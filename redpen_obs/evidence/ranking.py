@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from redpen_obs.models.encoder import Encoder
 
 MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
-MAX_TOKENS = 128
+MAX_TOKENS = 160
+LOGITS_PER_POINT = 40
+"""The model's logits run from -11 to 11, and a score by words from 0 to 1."""
 
 Weights = Mapping[Term, float]
 
@@ -28,13 +30,10 @@ def rarity(matches: int, total: int) -> float:
 def weigh(query: Query, passages: Sequence[Passage]) -> Weights:
     """Weights for passages that have no index."""
     texts = [_padded(passage.in_context) for passage in passages]
-    return {
-        term: term.weight * rarity(sum(_holds(text, term) > 0 for text in texts), len(texts) + 50)
-        for term in query.terms
-    }
+    return {term: term.weight * rarity(sum(map(term.is_in, texts)), len(texts) + 50) for term in query.terms}
 
 
-def word_score(query: Query, weights: Weights, passage: Passage) -> float:
+def _word_score(query: Query, weights: Weights, passage: Passage) -> float:
     """About 1 when the title and heading name just what the claim is about, and 0 with no word in common."""
     *outer, heading = passage.section.split(" > ")
     labels = " | ".join(re.findall(r"(?:^|; )([^:;\n]{1,60}):", passage.text, re.MULTILINE))
@@ -47,10 +46,31 @@ def word_score(query: Query, weights: Weights, passage: Passage) -> float:
         (_padded(" ".join(outer)), 0.4),
     )
     found = sum(
-        weights[term] * max(_holds(text, term) * worth for text, worth in fields) for term in query.terms
+        weights[term] * max(_match(text, term) * worth for text, worth in fields) for term in query.terms
     )
     total = sum(weights[term] for term in query.terms) or 1
     return 0.75 * found / total + 0.15 * heading_fit + 0.1 * title_fit
+
+
+def by_words(query: Query, weights: Weights, passages: Iterable[Passage]) -> list[Passage]:
+    """The passages that touch the claim's topic, scored, best first."""
+    scored = [
+        (_word_score(query, weights, passage), passage)
+        for passage in passages
+        if _is_relevant(query, passage)
+    ]
+    return [
+        passage.but(score=round(score, 4)) for score, passage in sorted(scored, key=lambda pair: -pair[0])
+    ]
+
+
+def _is_relevant(query: Query, passage: Passage) -> bool:
+    """That its document is about Canada does not make a passage one about Canada's dentists."""
+    topic = [term for term in query.terms if term.is_topic]
+    missing = [term for term in topic if not holds(passage.title, term)]
+    telling = [term for term in topic if term in missing or (term.kind == "word" and term.said.islower())]
+    found = any(holds(passage.section, term) or holds(passage.text, term) for term in telling)
+    return bool(topic) and (found or not missing)
 
 
 class Ranker:
@@ -68,14 +88,12 @@ class Ranker:
         with self._loading:
             self._encoder = self._encoder or Encoder(MODEL, threads=self._threads)
 
-    def rank(self, query: Query, weights: Weights, passages: Iterable[Passage], depth: int) -> list[Passage]:
-        """The best `depth` passages, scored, best first."""
-        scored = [(word_score(query, weights, passage), passage) for passage in passages]
-        best = sorted((pair for pair in scored if pair[0] > 0), key=lambda pair: -pair[0])[:depth]
-        logits = self._logits(query, [passage for _, passage in best])
+    def rerank(self, query: Query, passages: list[Passage]) -> list[Passage]:
+        """Adds the cross-encoder's opinion to the scores that `by_words` gave."""
+        logits = self._logits(query, passages)
         ranked = [
-            passage.but(score=round(by_words + logit / 40, 4))
-            for (by_words, passage), logit in zip(best, logits, strict=True)
+            passage.but(score=round(passage.score + logit / LOGITS_PER_POINT, 4))
+            for passage, logit in zip(passages, logits, strict=True)
         ]
         return sorted(ranked, key=lambda passage: -passage.score)
 
@@ -92,7 +110,11 @@ def _padded(text: str) -> str:
     return f" {words.phrase(text)} "
 
 
-def _holds(padded: str, term: Term) -> float:
+def holds(text: str, term: Term) -> bool:
+    return term.is_in(_padded(text))
+
+
+def _match(padded: str, term: Term) -> float:
     """1 for the word that was said or another name of the same place, a little less for a synonym."""
     for index, wording in enumerate(term.wordings):
         if f" {wording} " in padded:
@@ -101,7 +123,7 @@ def _holds(padded: str, term: Term) -> float:
 
 
 def _fit(query: Query, heading: str) -> float:
-    """The share of a heading's words that the claim accounts for: "Population" fits better than "Population growth"."""
+    """The share of a heading's words that are the claim's: "Population" beats "Population growth"."""
     plain = re.sub(r"\([^()]*\)", "", heading)
     padded = _padded(plain)
     said = {

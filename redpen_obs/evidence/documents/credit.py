@@ -4,14 +4,14 @@ import calendar
 import re
 
 _LINE = re.compile(
-    r"(?:data )?(sources?|publisher|published by|url|link|date|published|updated|last updated)\s*:\s*(.{2,300})",
+    r"(?:data )?(sources?|publisher|published by|url|link|date|published|updated|last updated)(?: date)?"
+    r"\s*:\s*(.{2,300})",
     re.IGNORECASE,
 )
 _URL = re.compile(r"https?://[^\s<>\"]+[^\s<>\".,;)]")
-_MONTHS = {
-    name: number for number, name in enumerate("jan feb mar apr may jun jul aug sep oct nov dec".split(), 1)
-}
-_MONTH = r"(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:3]: number for number, name in enumerate(_MONTH_NAMES.split(), 1)}
+_MONTH = rf"(?P<name>{'|'.join([*_MONTH_NAMES.split(), 'sept', *_MONTHS])})\.?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DATES = [
     re.compile(rf"\b{pattern}(?!\d)", re.IGNORECASE)
@@ -44,6 +44,11 @@ def of_field(key: str, value: str) -> dict[str, str]:
     elif key not in ("url", "link"):
         return {}
     return {name: text for name, text in found.items() if text}
+
+
+def review(claim: str, rating: str) -> str:
+    """A published fact check as one sentence, so that the claim is never read without its rating."""
+    return f'Rated "{rating.strip()}": the claim "{claim.strip().rstrip(".")}".'
 
 
 def iso_date(text: str) -> str:

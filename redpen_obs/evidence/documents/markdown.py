@@ -5,8 +5,9 @@ import re
 
 from markdown_it import MarkdownIt
 
-from redpen_obs.evidence.documents import credit
+from redpen_obs.evidence.documents import credit, separated
 from redpen_obs.evidence.documents.outline import Outline
+from redpen_obs.text.decode import decode
 
 # Only blocks are parsed: the inline rules would triple the time, and their marks are simply dropped.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "code"])
@@ -18,7 +19,16 @@ _EMPHASIS = re.compile(r"(?<!\w)(\*{1,3}|_{1,3}|`)(?=\S)([^*`\n]{1,500}?)(?<=\S)
 _DROPPED = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*(?: [^<>\n]*)?/?>|~~[^~\n]+~~|\[\^\w+\]|\\(?=[^\w\s])")
 
 
-def read(text: str, outline: Outline) -> None:
+def read(data: bytes, name: str, outline: Outline) -> None:
+    text = decode(data, name)
+    lines = [line for line in text[:20_000].split("\n") if line.strip()]
+    if sum("\t" in line.strip() for line in lines) > len(lines) * 0.6:  # Excel's "Unicode Text" ends in .txt.
+        separated.read_rows(text, outline)
+    else:
+        _read_blocks(text, outline)
+
+
+def _read_blocks(text: str, outline: Outline) -> None:
     text = _without_comments(_front_matter(text, outline))
     tokens = _PARSER.parse(text)
     guess_headings = not any(token.type == "heading_open" for token in tokens)

@@ -21,9 +21,11 @@ _LABELLED = re.compile(r"[^:.]{1,60}:\s")
 class Outline:
     """A reader feeds it a document's parts in order, then takes `passages()`."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, enough_at: float) -> None:
         self.name = name
         """The title of a document that gives none."""
+        self.enough_at = enough_at
+        """When (`time.monotonic`) a slow reader should stop and give what it has."""
         self.about: dict[str, str] = {}
         """Title, publisher, url and date, as far as they are known."""
         self._headings: list[tuple[int, str]] = []
@@ -78,7 +80,7 @@ class Outline:
                 self.line(note)
             self._flush()
             above = (*self._headings, *((9, caption[:HEADING_CHARS]) for caption in table.captions))
-            self._cut += [(above, text) for group in table.groups for text in _pack(group, SERIES_CHARS)]
+            self._cut += [(above, text) for group in table.groups for text in pack(group, SERIES_CHARS)]
 
     def passages(self) -> list[Passage]:
         self._flush()
@@ -101,7 +103,7 @@ class Outline:
         return found
 
     def _flush(self) -> None:
-        self._cut += [(tuple(self._headings), text) for text in _pack(self._lines, PASSAGE_CHARS)]
+        self._cut += [(tuple(self._headings), text) for text in pack(self._lines, PASSAGE_CHARS)]
         self._lines = []
 
 
@@ -124,7 +126,7 @@ def _unwrap(text: str) -> list[str]:
     return lines
 
 
-def _pack(lines: Iterable[str], limit: int) -> Iterator[str]:
+def pack(lines: Iterable[str], limit: int) -> Iterator[str]:
     """Joins lines into passages, breaking between lines, else between sentences."""
     text = previous = ""
     for line in lines:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from redpen_obs.evidence.documents import credit
 
@@ -11,7 +11,7 @@ ROW_CHARS = 600
 
 _FIGURE = re.compile(r"[-+−(<>~]?\s?[$€£¥]?\s?-?(\d[\d., '’]*\d|\d)\s?(?:[%$€£)*]|[A-Za-z]{1,8}\.?)?")
 _PERIOD = re.compile(
-    r"(?:(?:FY|[QH]\d|[A-Z][a-z]{2,8})[ -]?)?(?:1[89]|20)\d\d(?:[-/–]\d{1,4}){0,2}(?:[ -]?[QH]\d)?"
+    r"(?:(?:FY|[QH]\d|[A-Z][a-z]{2,8})[ -]?)?(?:1[89]|20)\d\d(?:[-/–]\d{1,4}){0,2}(?:[ -]?[QH]\d| est\.?|\*)?"
 )
 _COMMA_DECIMAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,\d+)?")
 _POINT_DECIMAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[, '’]\d{3})+)(?:\.\d+)?")
@@ -30,42 +30,62 @@ class Table:
 
 def read(rows: list[list[str]], decimal_comma: bool) -> Iterator[Table]:
     """The tables in a grid, which may hold several, each under its title rows."""
-    rows = [row for row in rows if any(row)]
+    rows = _without_empty_margin([row for row in rows if any(row)])
     if all(sum(map(bool, row)) == 1 for row in rows):
         yield Table(notes=["".join(row) for row in rows])
         return
     for table, body in _blocks(rows):
         header, body = _take_header(body) if len(body) > 1 and _is_header(body[0]) else ([], body)
-        table.groups = _grouped(header, _with_plain_decimals(body, decimal_comma))
+        body = _with_plain_decimals([row for row in body if row != header], decimal_comma)
+        table.groups = _grouped(*_with_labels(header, body))
         yield table
 
 
+def _without_empty_margin(rows: list[list[str]]) -> list[list[str]]:
+    margin = min((next(at for at, cell in enumerate(row) if cell) for row in rows), default=0)
+    return [row[margin:] for row in rows]
+
+
 def _blocks(rows: list[list[str]]) -> Iterator[tuple[Table, list[list[str]]]]:
-    """Runs of rows. A row with one cell is a caption above a run, and a note below the last."""
+    """Runs of rows. A short row is a caption above a run, a label inside it, and a note below the last."""
+    width = max(sum(map(bool, row)) for row in rows)
     table = Table()
     body: list[list[str]] = []
-    lone: list[str] = []
-    for row in rows:
+    short: list[str] = []
+    for row, following in pairwise([*rows, []]):
         cells = [cell for cell in row if cell]
-        if len(cells) <= 2 and credit.of_line(line := _as_credit(cells, below_headers=bool(body))):
+        if len(set(row)) == 1 and _names_something(row[0]):  # One cell, merged across the table.
+            cells = cells[:1]
+        preamble = (
+            not body
+            and len(cells) == 2
+            and width > 3
+            and bool(row[0])
+            and not _is_upper_header(row, following)
+        )
+        if credit.of_line(line := _as_credit(cells, preamble)):
             table.notes.append(line)
-        elif len(cells) == 1:
-            lone.append(cells[0])
+        elif len(cells) == 1 or preamble:
+            short.append(": ".join(cells))
         else:
-            if lone and body and _is_header(row) and len(body) > 1:
+            if short and len(body) > 1 and _is_header(row) and not _is_header(following):
                 yield table, body
                 table, body = Table(), []
-            if not body:
-                table.captions = lone[-4:]
-            lone = []
+            if body:
+                body += [[label] for label in short]
+            else:
+                table.captions = short[-4:]
+            short = []
             body.append(row)
-    table.notes += lone
+    table.notes += short
     yield table, body
 
 
-def _as_credit(cells: list[str], *, below_headers: bool) -> str:
+def _as_credit(cells: list[str], preamble: bool) -> str:
     """`Source:,INE` is a credit in two cells, but `Source,Share` is a row of headers."""
-    return " ".join(cells) if cells[0].endswith(":") or len(cells) == 1 or below_headers else ""
+    if len(cells) == 2 and (preamble or cells[0].endswith(":")):
+        return f"{cells[0].rstrip(':')}: {cells[1]}"
+    return cells[0] if len(cells) == 1 else ""
 
 
 def _is_header(row: list[str]) -> bool:
@@ -73,17 +93,37 @@ def _is_header(row: list[str]) -> bool:
     return not any(_FIGURE.fullmatch(cell) and not _PERIOD.fullmatch(cell) for cell in row)
 
 
-def _take_header(body: list[list[str]]) -> tuple[list[str], list[list[str]]]:
+def _is_upper_header(top: list[str], below: list[str]) -> bool:
     """A header may take two rows: a measure that spans columns, above their years or parts."""
-    top, rest = body[0], body[1:]
-    spans = len(set(top)) < len(top) or not all(top[1:])
-    if len(rest) < 2 or not spans or rest[0][0] not in ("", top[0]) or not _is_header(rest[0]):
-        return top, rest
+    spans = len(set(top)) < len(top) or not all(top[1:]) or len(top) < len(below)
+    return spans and len(below) > 1 and below[0] in ("", top[0]) and _is_header(below)
+
+
+def _take_header(body: list[list[str]]) -> tuple[list[str], list[list[str]]]:
+    if len(body) < 3 or not _is_upper_header(body[0], body[1]):
+        return body[0], body[1:]
     header, above = [], ""
-    for upper, lower in zip_longest(top, rest[0], fillvalue=""):
+    for upper, lower in zip_longest(body[0], body[1], fillvalue=""):
         above = upper or above
         header.append(above if lower == above else f"{above} {lower}".strip())
-    return header, rest[1:]
+    return header, body[2:]
+
+
+def _with_labels(header: list[str], body: list[list[str]]) -> tuple[list[str], list[list[str]]]:
+    """Gives each row the labels that it only stands under: a merged first cell, or a label row ("Women")."""
+    names = [row[0] for row in body if len(row) > 1 and row[0]]
+    # Unless it gives a unit, or the same names recur under each, a lone cell is a row with no figures.
+    unit = bool(body) and len(body[0]) == 1 and bool(re.match(r"[(%a-z]|In |.*:$", body[0][0]))
+    labelled = unit or len(set(names)) * 2 <= len(names) < len(body)
+    rows: list[list[str]] = []
+    label = first = ""
+    for row in body:
+        if len(row) == 1:
+            label = row[0]
+            continue
+        first = row[0] or (first if _names_something(row[1]) or _PERIOD.fullmatch(row[1]) else "")
+        rows.append([label] * labelled + [first, *row[1:]])
+    return [""] * (labelled and bool(header)) + header, rows
 
 
 def _uses_decimal_comma(cells: Iterable[str], otherwise: bool) -> bool:

@@ -1,39 +1,127 @@
-"""The producer's own documents."""
+"""The producer's own documents: those that were added, and the paths that the settings name."""
 
 import hashlib
 import os
+import sys
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-
-from filelock import FileLock
 
 from redpen_obs import paths
 from redpen_obs.errors import RedPenError
-from redpen_obs.evidence import documents
-from redpen_obs.evidence.library import index
-from redpen_obs.evidence.library.sync import sync
+from redpen_obs.evidence.documents.reader import Reader
+from redpen_obs.evidence.library import index, shelf, sync
+from redpen_obs.records import Status
+
+STATUS_S = 2
+"""How long the library's light is good for. The panel asks often."""
 
 
 class Library:
+    """Safe across threads and processes. A search sees what another process has just added."""
+
     def __init__(self, roots: Sequence[Path]) -> None:
-        self._roots = list(dict.fromkeys(root.resolve() for root in roots))
+        self._caches = {root: _cache_of(root) for root in (given.resolve() for given in roots)}
+        self._shelf = shelf.path()
+        self._readers: set[Reader] = set()
+        self._status: tuple[float, Status] | None = None
 
     def refresh(self) -> None:
-        for root in self._roots:
+        """Indexes what changed, and names on standard error the files that are skipped."""
+        for root in self._caches:
             if not root.exists():
-                raise RedPenError(f"The library {root} does not exist.", "Check the path.")
-            path = _cached(root)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(f"{path}.lock"), index.opened(path) as cached:
-                sync(cached, root, documents.read_file)
+                raise RedPenError(
+                    f"The library {root} does not exist.", "Check the path in --library or the settings."
+                )
+        with closing(Reader()) as reader:
+            self._readers.add(reader)
+            try:
+                self._refresh_shelf(reader)
+                for root, cache in self._caches.items():
+                    _refresh_cache(root, cache, reader)
+            finally:
+                self._readers.discard(reader)
+        self._status = None
+        for document in self._documents():
+            if document.problem:
+                print(f"Skipped {document.address}: {document.problem}", file=sys.stderr)
 
     @contextmanager
     def opened(self) -> Iterator[list[index.Index]]:
         with ExitStack() as stack:
-            yield [stack.enter_context(index.opened(_cached(root))) for root in self._roots]
+            files = [path for path in (self._shelf, *self._caches.values()) if path.exists()]
+            yield [stack.enter_context(index.opened(path)) for path in files]
+
+    def status(self) -> Status:
+        known = self._status
+        if not known or time.monotonic() - known[0] > STATUS_S:
+            try:
+                known = time.monotonic(), self._look()
+            except RedPenError as error:
+                known = time.monotonic(), Status(state="fault", detail=error.cause, remedy=error.remedy)
+            self._status = known
+        return known[1]
+
+    def close(self) -> None:
+        for reader in list(self._readers):
+            reader.close()
+
+    def _documents(self) -> list[index.Document]:
+        with self.opened() as indexes:
+            return [document for one in indexes for document in one.documents()]
+
+    def _look(self) -> Status:
+        stored = self._documents()
+        skipped = [document.problem for document in stored if document.problem]
+        read = len({document.address for document in stored if not document.problem})
+        detail = f"{read:,} document{'s' * (read != 1)}."
+        if skipped:
+            return Status(
+                state="warn", detail=f"{detail} {len(skipped):,} skipped.", remedy=" ".join(skipped[:3])
+            )
+        if read:
+            return Status(state="ok", detail=detail)
+        return Status(
+            state="warn" if self._caches else "off",
+            detail="The library is empty.",
+            remedy="Add your own documents with `redpen library add`.",
+        )
+
+    def _refresh_shelf(self, reader: Reader) -> None:
+        """What has gone, such as a folder on an unplugged drive, stays as it was last read."""
+        if not self._shelf.exists():
+            return
+        # While `redpen library add` is writing, the show starts with what there is.
+        with (
+            index.opened(self._shelf) as added,
+            suppress(index.Busy),
+            index.write_lock(self._shelf, wait_s=0),
+        ):
+            for source in added.sources():
+                if not shelf.is_url(source) and Path(source).exists():
+                    sync.sync(added, Path(source), reader, _announce)
 
 
-def _cached(root: Path) -> Path:
+def _cache_of(root: Path) -> Path:
     name = hashlib.sha256(os.fsencode(root)).hexdigest()[:20]
     return paths.cache() / "libraries" / f"{name}-{index.FORMAT}.sqlite"
+
+
+def _refresh_cache(root: Path, cache: Path, reader: Reader) -> None:
+    def refresh() -> None:
+        with index.opened(cache) as cached:
+            sync.sync(cached, root, reader, _announce)
+
+    with index.write_lock(cache):
+        try:
+            refresh()
+        except index.Damaged:
+            for ending in ("", "-wal", "-shm"):
+                Path(f"{cache}{ending}").unlink(missing_ok=True)
+            refresh()
+
+
+def _announce(done: int, total: int) -> None:
+    if total >= 20 and (done == 1 or done % 100 == 0):
+        print(f"Indexing the library: {done:,} of {total:,} files...", file=sys.stderr)

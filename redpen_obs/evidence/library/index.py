@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from redpen_obs.errors import RedPenError
@@ -23,7 +24,8 @@ CREATE TABLE IF NOT EXISTS sources (source TEXT PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS documents (
     id INTEGER PRIMARY KEY, source TEXT NOT NULL, address TEXT NOT NULL, stamp TEXT NOT NULL,
     passages INTEGER NOT NULL, problem TEXT NOT NULL, UNIQUE (source, address));
-CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, document INTEGER NOT NULL, passage TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS passages (
+    id INTEGER PRIMARY KEY, document INTEGER NOT NULL, passage TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS passages_of_document ON passages (document);
 CREATE VIRTUAL TABLE IF NOT EXISTS stems USING fts5 (title, heading, body, tokenize = 'ascii');
 PRAGMA user_version = {FORMAT};
@@ -122,6 +124,22 @@ class Index:
 
 class Damaged(RedPenError):
     """The file is not a sound database."""
+
+
+class Busy(RedPenError):
+    """Another process is writing to the index."""
+
+
+@contextmanager
+def write_lock(path: Path, wait_s: float = 1800) -> Iterator[None]:
+    """Keeps two processes from reading the same files into one index. Searches need no lock."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(f"{path}.lock").acquire(timeout=wait_s)
+    except Timeout:
+        raise Busy("Another Red Pen is indexing the library.", "Let it finish, then try again.") from None
+    with held:
+        yield
 
 
 @contextmanager

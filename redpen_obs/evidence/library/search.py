@@ -7,15 +7,18 @@ import numpy as np
 
 from redpen_obs.evidence import ranking
 from redpen_obs.evidence.library.index import Index
-from redpen_obs.evidence.query import Query, Term
+from redpen_obs.evidence.query import DISSENT, Query, Term
 from redpen_obs.records import Passage
 
 CANDIDATES = 80
-RERANKED = 16
+RERANKED = 12
+KEPT = 8
+CLOSE = 0.75
+"""A challenging passage scores at least this share of the best."""
 _COLUMNS = {"body": 0.6, "heading": 1.0, "title": 1.0}
 
 
-class Search:
+class LibrarySearch:
     """One claim's look into the indexes. Its queries share their terms' look-ups."""
 
     def __init__(self, indexes: Sequence[Index], ranker: ranking.Ranker) -> None:
@@ -27,33 +30,42 @@ class Search:
         self._presence: dict[Term, np.typing.NDArray[np.float32]] = {}
         self._weights: dict[Term, float] = {}
 
-    def best(self, query: Query, count: int) -> list[Passage]:
+    def supporting(self, query: Query) -> list[Passage]:
         """The best passages. A comparison gets some about each of its subjects."""
         parts = [query, *query.by_subject()]
-        depth = max(RERANKED // len(parts), count // 2 + 2)
-        rankings = [self.rank(part, self.candidates(part), depth) for part in parts]
-        if len(rankings) > 1:
-            rankings = _levelled(rankings)
-        chosen: dict[tuple[str, ...], Passage] = {}
-        for passage in sorted(chain(*rankings), key=lambda passage: -passage.score):
-            chosen.setdefault(_identity(passage), passage)
-        return list(chosen.values())[:count]
+        depth = max(RERANKED // len(parts), 4)
+        rankings = [
+            self._ranker.rerank(part, self._by_words(part, self._candidates(part))[:depth]) for part in parts
+        ]
+        return _distinct(sorted(chain(*_levelled(rankings)), key=lambda passage: -passage.score))[:KEPT]
 
-    def rank(self, query: Query, passages: Sequence[Passage], depth: int) -> list[Passage]:
+    def challenging(self, query: Query, challenge: Query, found: Sequence[Passage]) -> list[Passage]:
+        """What a search that ignores the speaker's figures adds to `found`, scored against the claim."""
+        known = set(map(_identity, found))
+        best = self._by_words(challenge, self._candidates(challenge))
+        close = [passage for passage in best if passage.score >= best[0].score * CLOSE]
+        dissenting = [passage for passage in close if ranking.holds(passage.text, DISSENT)]
+        new = self._by_words(
+            query, [p for p in _distinct(dissenting[:1] + close[:2]) if _identity(p) not in known][:2]
+        )
+        return [passage.but(purpose="challenging") for passage in self._ranker.rerank(query, new)]
+
+    def _by_words(self, query: Query, passages: Sequence[Passage]) -> list[Passage]:
         for term in query.terms:
             self._look_up(term)
-        return self._ranker.rank(query, self._weights, passages, depth)
+        return ranking.by_words(query, self._weights, passages)
 
-    def candidates(self, query: Query, count: int = CANDIDATES) -> list[Passage]:
+    def _candidates(self, query: Query) -> list[Passage]:
         """The passages that hold most of the query's terms, rare terms and headings counting for more."""
         scores = np.zeros(self._offsets[-1], dtype=np.float32)
         for term in query.terms:
             scores += self._look_up(term) * self._weights[term]
         matching = np.flatnonzero(scores)
         found = [
-            self._passage(int(at)) for at in matching[np.argsort(-scores[matching], kind="stable")[:count]]
+            self._passage(int(at))
+            for at in matching[np.argsort(-scores[matching], kind="stable")[:CANDIDATES]]
         ]
-        return list({_identity(passage): passage for passage in found}.values())
+        return _distinct(found)
 
     def _look_up(self, term: Term) -> np.typing.NDArray[np.float32]:
         if term not in self._presence:
@@ -77,6 +89,13 @@ def _levelled(rankings: list[list[Passage]]) -> list[list[Passage]]:
         [passage.but(score=level) for passage, level in zip(ranked, levels, strict=False)]
         for ranked in rankings
     ]
+
+
+def _distinct(passages: Sequence[Passage]) -> list[Passage]:
+    first: dict[tuple[str, ...], Passage] = {}
+    for passage in passages:
+        first.setdefault(_identity(passage), passage)
+    return list(first.values())
 
 
 def _identity(passage: Passage) -> tuple[str, ...]:

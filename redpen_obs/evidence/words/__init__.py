@@ -62,6 +62,12 @@ def filler() -> frozenset[str]:
 
 
 @cache
+def science() -> frozenset[str]:
+    """The stems of words from health and science."""
+    return frozenset(phrase(" ".join(_lines("science.txt"))).split())
+
+
+@cache
 def places() -> dict[Phrase, tuple[str, ...]]:
     """For each name of a place or its people, all of its names."""
     rows = [tuple(line.split(", ")) for line in _lines("places.txt")]

@@ -1,0 +1,113 @@
+"""The library that `redpen library add` keeps. It holds the passages themselves, so it works offline."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from redpen_obs import paths
+from redpen_obs.config.evidence import EvidenceSettings
+from redpen_obs.errors import RedPenError
+from redpen_obs.evidence import documents
+from redpen_obs.evidence.documents.reader import Reader
+from redpen_obs.evidence.library import index, sync
+from redpen_obs.evidence.web import guard, http, pages
+
+DOWNLOAD_S = 60
+
+
+def path() -> Path:
+    return paths.home() / "library.sqlite"
+
+
+def is_url(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
+
+
+def contents() -> dict[str, list[index.Document]]:
+    """Each folder, file or address that was added, with its documents."""
+    if not path().exists():
+        return {}
+    with index.opened(path()) as shelf:
+        stored = shelf.documents()
+        return {source: [one for one in stored if one.source == source] for source in shelf.sources()}
+
+
+def add(given: str, settings: EvidenceSettings, progress: sync.Progress) -> list[index.Document]:
+    """Adds a source or reads it again, and returns its documents. One with nothing to search is refused."""
+    source = _source(given)
+    if not is_url(source) and not _local(given).exists():
+        raise RedPenError(f"{given} does not exist.", "Give a file, a folder or an address with https://.")
+    with _writing() as shelf, closing(Reader()) as reader:
+        is_new = source not in shelf.sources()
+        if is_url(source):
+            _add_page(shelf, source, settings, reader)
+        else:
+            shelf.add_source(source)  # First, so that what an interrupted run leaves can be removed.
+            try:
+                sync.sync(shelf, _local(given), reader, progress, retry=True)
+            finally:
+                if is_new and not any(one.source == source for one in shelf.documents()):
+                    shelf.remove_source(source)
+        added = [one for one in shelf.documents() if one.source == source]
+        if not any(one.passages for one in added):
+            if is_new:
+                shelf.remove_source(source)
+            if added:
+                raise RedPenError(" ".join(one.problem for one in added[:10]))
+            raise RedPenError(f"{given} has no documents.", f"Red Pen reads {documents.FORMATS}.")
+        return added
+
+
+def remove(given: str) -> str:
+    """Forgets a source, given its path, its address or just its last name. The files themselves stay."""
+    sources = list(contents())
+    matches = [source for source in sources if os.path.normcase(source) == os.path.normcase(_source(given))]
+    matches = matches or [source for source in sources if Path(source).name.lower() == given.lower()]
+    if len(matches) != 1:
+        folder = next((source for source in sources if _local(given).is_relative_to(source)), None)
+        if folder:
+            raise RedPenError(
+                f"{given} came with the folder {folder}.", "Move it out of there, or remove the folder."
+            )
+        cause = f"{given} is the name of several sources." if matches else f"{given} is not in the library."
+        raise RedPenError(cause, "Give it as `redpen library list` shows it.")
+    with _writing() as shelf:
+        shelf.remove_source(matches[0])
+    return matches[0]
+
+
+def _local(given: str) -> Path:
+    return Path(given).expanduser().resolve()
+
+
+def _source(given: str) -> str:
+    if not given.strip():
+        raise RedPenError("The name is empty.", "Give a file, a folder or an address.")
+    return given.strip() if is_url(given.strip()) else sync.address_of(_local(given))
+
+
+@contextmanager
+def _writing() -> Iterator[index.Index]:
+    with index.opened(path()) as shelf, index.write_lock(path()):
+        yield shelf
+
+
+def _add_page(shelf: index.Index, url: str, settings: EvidenceSettings, reader: Reader) -> None:
+    if settings.offline:
+        raise RedPenError(
+            f"Red Pen is set to stay offline, so it did not fetch {url}.", "Switch `offline` off."
+        )
+    # The producer chose this address, so it may be on their own network or among the blocked sites.
+    allowed = (*settings.allow_hosts, guard.host_of(url).removeprefix("www."))
+    try:
+        data, name, final = pages.Pages(reader, allowed, ()).download(url, time.monotonic() + DOWNLOAD_S)
+    except http.Failed as error:
+        raise RedPenError(
+            f"Could not fetch {url}: {error}.",
+            "Check the address, or save the page from your browser and add the file.",
+        ) from None
+    passages = pages.credited(reader.read(data, name, sync.READ_S), final)
+    shelf.add_source(url)
+    shelf.put(url, url, "", passages)

@@ -1,0 +1,1 @@
+"""Evidence from the open web and from scholarship."""

@@ -1,0 +1,163 @@
+"""One HTTP GET with a hard deadline and a cap on its size."""
+
+import email.utils
+import logging
+import os
+import re
+import socket
+import threading
+import time
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urljoin
+
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
+
+from redpen_obs import __version__
+from redpen_obs.evidence.web import guard
+
+AGENT = f"RedPen/{__version__}"
+MAX_BYTES = 8_000_000
+"""Of a body after decompression."""
+MAX_REDIRECTS = 4
+CONNECT_S = 3
+
+
+class Failed(Exception):
+    """No usable reply. The message is ours: a library's would hold the address, and with it any key."""
+
+
+class TimedOut(Failed):
+    pass
+
+
+class Refused(Failed):
+    """One of our own rules forbids it."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    url: str
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+    @property
+    def redirect(self) -> str | None:
+        if self.status not in (301, 302, 303, 307, 308) or "Location" not in self.headers:
+            return None
+        try:
+            return urljoin(self.url, self.headers["Location"])
+        except ValueError:
+            raise Failed("a broken redirect") from None
+
+    @property
+    def retry_after_s(self) -> float | None:
+        value = self.headers.get("Retry-After", "").strip()
+        if value.isdecimal():
+            return float(value)
+        date = email.utils.parsedate_tz(value)
+        return max(email.utils.mktime_tz(date) - time.time(), 0) if date else None
+
+
+def get(url: str, deadline: float, *, allowed: Collection[str] | None, agent: str = AGENT) -> Reply:
+    """Follows no redirect. `allowed` lists the private hosts that may be reached.
+
+    None is for an address from the settings: it may be anywhere, and goes through the system's proxy. Other
+    requests never do, since only a direct connection shows where a name really leads.
+    """
+    left_s = deadline - time.monotonic()
+    if left_s <= 0:
+        raise TimedOut("no time left")
+    adapter = _Adapter(allowed)
+    watchdog = threading.Timer(left_s, adapter.hang_up)
+    watchdog.daemon = True
+    watchdog.start()
+    try:
+        request = requests.Request(
+            "GET", url, {"User-Agent": agent, "Accept-Encoding": "gzip, deflate"}
+        ).prepare()
+        response = adapter.send(
+            request,
+            stream=True,
+            timeout=(min(left_s, CONNECT_S), left_s),
+            proxies=requests.utils.get_environ_proxies(url) if allowed is None else {},
+            verify=os.environ.get("REQUESTS_CA_BUNDLE") or True,
+        )
+        with response:
+            reply = Reply(
+                url, response.status_code, response.headers, b"" if response.is_redirect else _body(response)
+            )
+    except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
+        if time.monotonic() >= deadline or isinstance(error, requests.Timeout):
+            raise TimedOut("no answer in time") from None
+        secure = not isinstance(error, requests.exceptions.SSLError)
+        raise Failed("no connection" if secure else "an untrusted certificate") from None
+    finally:
+        watchdog.cancel()
+        adapter.close()
+    if time.monotonic() >= deadline:  # Hanging up looks like the end of a body that gave no length.
+        raise TimedOut("no answer in time")
+    return reply
+
+
+def _body(response: requests.Response) -> bytes:
+    body = bytearray()
+    for chunk in response.iter_content(65_536):
+        body += chunk
+        if len(body) > MAX_BYTES:
+            raise Refused(f"larger than {MAX_BYTES // 10**6} MB")
+    return bytes(body)
+
+
+class _Adapter(HTTPAdapter):
+    """Connects only to addresses that it has checked, and can hang up from another thread."""
+
+    def __init__(self, allowed: Collection[str] | None) -> None:
+        super().__init__()
+        self._allowed = allowed
+        self._sockets: list[socket.socket] = []
+
+    def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> Any:
+        pool: Any = super().get_connection_with_tls_context(*args, **kwargs)
+        pool.ConnectionCls = type(
+            "Checked", (pool.ConnectionCls,), {"_new_conn": lambda to: self._connect(to)}
+        )
+        return pool
+
+    def _connect(self, to: Any) -> socket.socket:
+        found = socket.getaddrinfo(to.host.strip("[]"), to.port, type=socket.SOCK_STREAM)
+        addresses = [str(entry[4][0]) for entry in found]
+        anywhere = self._allowed is None or guard.is_allowed(to.host.strip("[]"), self._allowed)
+        if not anywhere and not all(map(guard.is_public, addresses)):
+            raise Refused("a private address")
+        # One of each family: a broken IPv6 route must not use up the time.
+        for address in {":" in address: address for address in reversed(addresses)}.values():
+            with suppress(OSError):
+                connection = socket.create_connection((address, to.port), to.timeout)
+                self._sockets.append(connection.dup())  # TLS takes the original over.
+                return connection
+        raise ConnectionRefusedError
+
+    def hang_up(self) -> None:
+        for connection in self._sockets:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        super().close()
+        for connection in self._sockets:
+            connection.close()
+
+
+def _hide_keys(record: logging.LogRecord) -> bool:
+    record.msg, record.args = re.sub(r"(?<=key=)[^&\s\"']+", "hidden", record.getMessage()), ()
+    return True
+
+
+for _name in ("urllib3.connectionpool", "urllib3.connection"):  # They log whole addresses.
+    logging.getLogger(_name).addFilter(_hide_keys)

@@ -1,0 +1,44 @@
+"""Published fact checks, through Google's Fact Check Tools."""
+
+from redpen_obs.evidence.documents import credit
+from redpen_obs.evidence.query import Query
+from redpen_obs.evidence.web import http
+from redpen_obs.evidence.web.providers.base import Ask, Fault, Provider
+from redpen_obs.records import Passage
+
+
+class FactCheck(Provider):
+    name = "factcheck"
+    label = "Google Fact Check"
+
+    @property
+    def recipient(self) -> str:
+        return f"{super().recipient} It also gets your key."
+
+    def worded(self, query: str) -> str:
+        return Query.of(query).keywords("name", "word", "year") or query
+
+    def _search(self, ask: Ask) -> list[Passage]:
+        reply = self._get("/v1alpha1/claims:search", ask.deadline, query=ask.query, pageSize=5, key=self._key)
+        return [
+            self._snippet(
+                review.get("url"),
+                review.get("title"),
+                credit.review(claim["text"], review["textualRating"]),
+                review.get("publisher", {}).get("name"),
+                review.get("reviewDate"),
+            ).but(kind="fact_check")
+            for claim in reply.get("claims", [])
+            for review in claim.get("claimReview", [])[:2]
+            if claim.get("text") and review.get("textualRating")
+        ]
+
+    def _fault(self, reply: http.Reply) -> Fault:
+        if reply.status in (401, 403) or (reply.status == 400 and b"API key" in reply.body):
+            remedy = "Check factcheck_key, and that the Fact Check Tools API is enabled for it."
+            return Fault("bad_key", "Google Fact Check refuses the key.", remedy)
+        if reply.status == 429 and b"per day" in reply.body:
+            return Fault(
+                "exhausted", "Google Fact Check's quota for today is used up.", "Wait until tomorrow."
+            )
+        return super()._fault(reply)
