@@ -108,14 +108,14 @@ def debate(data, path, speed):
     """The two debates over and over, with other numbers each time so that their claims are new."""
     said = [s for file in sorted((data / "transcripts").iterdir()) for s in transcripts.read(file).sentences]
     captions, at = pysubs2.SSAFile(), 0.0
-    for lap in itertools.count():
-        for sentence in said:
-            text = re.sub(r"\d+", lambda number, lap=lap: str(int(number[0]) + lap), sentence.text)
-            start, at = at, at + len(text.split()) / 2.7
-            if at > SHOW_S:
-                captions.save(str(path))
-                return path
-            captions.append(pysubs2.SSAEvent(round(start / speed * 1000), round(at / speed * 1000), text))
+    for lap, sentence in ((lap, sentence) for lap in itertools.count() for sentence in said):
+        text = re.sub(r"\d+", lambda number, lap=lap: str(int(number[0]) + lap), sentence.text)
+        start, at = at, at + len(text.split()) / 2.7
+        if at > SHOW_S:
+            break
+        captions.append(pysubs2.SSAEvent(round(start / speed * 1000), round(at / speed * 1000), text))
+    captions.save(str(path))
+    return path
 
 
 def frames(obs):

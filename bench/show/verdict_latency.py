@@ -2,8 +2,8 @@
 
 python -m bench.show.verdict_latency DATA
 
-The claims of judging/factbook-claims.tsv are spoken by synthetic voices and played at real speed. Each claim's
-end is taken from the sound itself, not from what Whisper says of it.
+The claims of judging/factbook-claims.tsv are spoken by synthetic voices and played at real speed. Each
+claim's end is taken from the sound itself, not from what Whisper says of it.
 """
 
 import argparse

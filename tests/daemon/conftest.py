@@ -12,5 +12,8 @@ def shared_daemon(tmp_path_factory):
 @pytest.fixture
 def daemon(shared_daemon):
     """A running daemon, in a new show."""
+    for check in shared_daemon.state()["checks"]:
+        if check["unspoken"]:  # It would carry over.
+            shared_daemon.post(f"/api/checks/{check['id']}/reject")
     shared_daemon.post("/api/shows", input="none")
     return shared_daemon

@@ -90,9 +90,12 @@ def test_the_overlays_socket_never_carries_an_unapproved_word(daemon):
     daemon.post("/api/air/resume")
     daemon.post("/api/checks/C4/take")
     daemon.call("PATCH", "/api/checks/C4", {"fact": "Edited on air"})
+    daemon.post("/api/checks/C4/retract")
+    daemon.post("/api/checks/C4/correct")
     heard = ""
-    while heard.count("Shown towns") < 3:
-        heard += json.dumps(json.loads(overlay.recv()))
+    while not re.search(r'"correction": ?true', heard):
+        heard += overlay.recv()
+    assert "Shown towns" in heard
     overlay.close()
     assert not re.search("Unseen|Rejected|Withdrawn|Edited on air", heard)
 
