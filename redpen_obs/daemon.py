@@ -88,7 +88,7 @@ class Daemon(Studio):
             self.production.end()
             self.show.flush()
             recovery.unmark()
-            self.sidecars.show_ended(self.show)
+            self._archive(self.show)
             shows.prune(self.settings.archive.clip_days)
             threading.Thread(target=self.services.engines.rest, name="rest", daemon=True).start()
 
@@ -141,6 +141,7 @@ class Daemon(Studio):
             try:
                 show.note(commands.end)  # In case whatever wrote it was killed.
                 yield show
+                self._archive(show)
             finally:
                 show.close()
 
@@ -220,7 +221,16 @@ class Daemon(Studio):
         timed = recording.but(at=recording.at - show.origin)
         kept = show.note(lambda state: [event("recording", recording=timed)] if state.ended is None else [])
         if kept and recording.state == "stopped":
-            self.sidecars.recording_stopped(show, recording.path)
+            self.sidecars.recording_stopped(show.id, recording.path)
+
+    def _archive(self, show: Show) -> None:
+        with show.reading() as state:
+            self.sidecars.refresh(state)
+
+    def _changed(self, state: State) -> None:
+        super()._changed(state)
+        if state.ended is not None and any(check.changed == state.seq for check in state.checks.values()):
+            self.sidecars.refresh(state)  # A retraction, or an approval for the archive.
 
     def _tick(self) -> None:
         super()._tick()

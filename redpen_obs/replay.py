@@ -22,10 +22,8 @@ EVENTS_PER_TICK = 500
 """However fast it plays, the playout gets its turn."""
 
 _HEARING = ("show_edited", "sentence", "sentence_edited", "scanned", "claim", "repeated")
-_DECISIONS = (
-    *("approved", "withdrawn", "expired", "rejected", "restored", "retracted", "alerted"),
-    *("edited", "rechecked"),
-)
+_DECISIONS = ("approved", "withdrawn", "expired", "rejected", "restored", "retracted", "edited", "rechecked")
+_FINDINGS = ("verdict", "failed", "alerted")
 
 
 class _Copy(Show):
@@ -108,7 +106,7 @@ class Replay(Studio):
             case "reordered":
                 order = [id for id in saved.data["queue"] if id in state.queue]
                 return [event("reordered", queue=list(dict.fromkeys([*order, *state.queue])))]
-            case kind if kind in (*_DECISIONS, "verdict", "failed"):
+            case kind if kind in (*_DECISIONS, *_FINDINGS):
                 return [saved]
         return [replace(saved, kind=f"{TRACE}saved.{saved.kind}")]
 

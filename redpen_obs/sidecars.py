@@ -2,56 +2,75 @@
 
 import logging
 import threading
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 from redpen_obs.config import Settings
 from redpen_obs.errors import RedPenError
 from redpen_obs.journal import shows
+from redpen_obs.journal.state import State
 from redpen_obs.records import Status
-from redpen_obs.show import Show
 
 log = logging.getLogger(__name__)
 
 
 class Sidecars:
+    """Every request returns at once. Each is met from the journal, so make it after the journal is written."""
+
     def __init__(self, settings: Callable[[], Settings]) -> None:
         self._settings = settings
-        self._writers: list[threading.Thread] = []
-        self._one_at_a_time = threading.Lock()
+        self._lock = threading.Lock()
+        self._wanted: dict[tuple[str, str | None], None] = {}
+        """Shows, each with one recording or None for all. A request that is already waiting is not repeated."""
+        self._idle = threading.Event()
+        self._idle.set()
         self._status: Status | None = None
 
-    def recording_stopped(self, show: Show, path: str) -> None:
-        if path and self._settings().archive.sidecars:
-            writer = threading.Thread(target=self._write, args=(show.id, path), name="sidecars", daemon=True)
-            self._writers = [*(thread for thread in self._writers if thread.is_alive()), writer]
-            writer.start()
+    def recording_stopped(self, show_id: str, path: str) -> None:
+        if path:
+            self._request(show_id, path)
 
-    def show_ended(self, show: Show) -> None:
-        """Covers a recording that is still rolling, and a retraction that came after one stopped."""
-        with show.reading() as state:
-            recordings = dict.fromkeys(recording.path for recording in state.recordings)
-        for path in recordings:
-            self.recording_stopped(show, path)
+    def refresh(self, state: State) -> None:
+        """For a show that has ended, and for each retraction or approval after that."""
+        if state.recordings:
+            self._request(state.id, None)
 
     def finish(self, timeout_s: float) -> None:
-        deadline = time.monotonic() + timeout_s
-        for writer in self._writers:
-            writer.join(max(0, deadline - time.monotonic()))
+        self._idle.wait(timeout_s)
 
     def status(self) -> dict[str, Status]:
         return {"archive": self._status} if self._status else {}
 
-    def _write(self, show_id: str, path: str) -> None:
-        from redpen_obs import archive
+    def _request(self, show_id: str, path: str | None) -> None:
+        if not self._settings().archive.sidecars:
+            return
+        with self._lock:
+            self._wanted[show_id, path] = None
+            if self._idle.is_set():
+                self._idle.clear()
+                threading.Thread(target=self._work, name="sidecars", daemon=True).start()
 
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                if not self._wanted:
+                    self._idle.set()
+                    return
+                (show_id, path), _ = self._wanted.popitem()
+            self._status = self._write(show_id, path) or self._status
+
+    def _write(self, show_id: str, path: str | None) -> Status | None:
         try:
-            with self._one_at_a_time:
-                folder = archive.write_beside(shows.load(show_id), Path(path), self._settings())
-            self._status = Status(state="ok", detail=f"The archive is in {folder}.")
+            from redpen_obs import archive
+
+            state, settings = shows.load(show_id), self._settings()
+            if path:
+                folders = [archive.write_beside(state, Path(path), settings)]
+            else:
+                folders = archive.write_beside_each(state, settings)
         except Exception as error:
             if not isinstance(error, RedPenError | OSError):
                 log.exception("The archive was not written")
             remedy = f"Nothing is lost. Run `redpen export {show_id} --out FOLDER`."
-            self._status = Status(state="warn", detail=f"The archive was not written: {error}", remedy=remedy)
+            return Status(state="warn", detail=f"The archive was not written: {error}", remedy=remedy)
+        return Status(state="ok", detail=f"The archive is in {folders[-1]}.") if folders else None

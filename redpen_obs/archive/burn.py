@@ -132,7 +132,7 @@ def overlay_track(video: Video, cues: Sequence[Cue], draw: Draw, out: Path, prog
         schedule = Schedule(cues)
         for number in range(math.ceil(min(cues[-1].end, video.length_s or math.inf) * video.fps)):
             card, opacity = schedule.at(time_s := float(number / video.fps))
-            packet = av.Packet(encoded(card, math.ceil(opacity * _FADE_STEPS)))
+            packet = av.Packet(encoded(card, round(opacity * _FADE_STEPS)))
             packet.stream, packet.time_base, packet.is_keyframe = stream, 1 / video.fps, True
             packet.pts, packet.dts, packet.duration = number, number, 1
             target.mux(packet)

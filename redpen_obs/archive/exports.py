@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
 from redpen_obs.archive import as_run, cues, folder, markers, subtitles, timeline
@@ -39,15 +40,8 @@ class Archive:
 
     def of(self, video: Timeline, page_url: str = "") -> Files:
         """The captions and markers of one video, with the log and the pages of the whole show."""
-        state, timelines = self._state, self.recordings or [self.input]
-        log = as_run.rows(state, self._entries, timelines)
-        return {
-            **self._timed(video),
-            "as-run.csv": as_run.as_csv(log),
-            "as-run.json": as_run.as_json(state, log, self.recordings),
-            "fact-checks.html": viewers_page(state, self._entries, video, self._settings, page_url),
-            **private_files(state, self._entries, timelines, self._settings),
-        }
+        page = viewers_page(self._state, self._entries, video, self._settings, page_url)
+        return {"fact-checks.html": page, **self._timed(video), **self._logs}
 
     def timeline_of(self, name: str, *, named: bool = False) -> Timeline:
         """The timeline of the video of that name, which may have been remuxed.
@@ -57,7 +51,7 @@ class Archive:
         stems = {name.casefold(), PureWindowsPath(name).stem.casefold()}
         if found := next((video for video in self.recordings if video.stem.casefold() in stems), None):
             return found
-        if any(PureWindowsPath(source).stem.casefold() in stems for source in self._state.inputs):
+        if stems & {"input", *(PureWindowsPath(source).stem.casefold() for source in self._state.inputs)}:
             return self.input
         if not named and len(self.recordings) <= 1:
             return self.recordings[0] if self.recordings else self.input
@@ -69,6 +63,16 @@ class Archive:
         """The cards as they aired, or moved to the moments of their claims."""
         lay_out = cues.as_spoken if moved else cues.as_aired
         return lay_out(self._entries, video, self._settings.desk, timeline.last_moment(self._state))
+
+    @cached_property
+    def _logs(self) -> Files:
+        state, timelines = self._state, self.recordings or [self.input]
+        log = as_run.rows(state, self._entries, timelines)
+        return {
+            "as-run.csv": as_run.as_csv(log),
+            "as-run.json": as_run.as_json(state, log, self.recordings),
+            **private_files(state, self._entries, timelines, self._settings),
+        }
 
     def _timed(self, video: Timeline) -> Files:
         if not video.length_s and self._state.mode != "live":
@@ -99,21 +103,35 @@ def write_beside(state: State, recording: Path, settings: Settings) -> Path:
     video = next((found for found in archive.recordings if Path(found.path) == recording), None)
     if not video:
         raise NotFound(f"The show {state.id} has no recording {recording}.")
+    return _write_beside(archive, video, state.id)
+
+
+def write_beside_each(state: State, settings: Settings) -> list[Path]:
+    """The latest is written first, since it is the one that may have no archive yet."""
+    archive = Archive(state, settings)
+    return [_write_beside(archive, video, state.id) for video in reversed(archive.recordings)][::-1]
+
+
+def _write_beside(archive: Archive, video: Timeline, show_id: str) -> Path:
     files, name = archive.of(video), f"{_file_name(video.stem)} - Red Pen"
 
     def write_in(parent: Path) -> Path:
-        folder.write(target := folder.claim(parent, name, state.id), state.id, files)
+        folder.write(target := folder.claim(parent, name, show_id), show_id, files)
         return target
 
     with suppress(OSError):
-        if recording.is_absolute() and recording.is_file():
-            return write_in(recording.parent)
-    return write_in(shows.folder(state.id) / "archive")
+        if _is_here(video.path):
+            return write_in(Path(video.path).parent)
+    return write_in(shows.folder(show_id) / "archive")
+
+
+def _is_here(path: str) -> bool:
+    return Path(path).is_absolute() and Path(path).is_file()
 
 
 def _file_name(stem: str) -> str:
     """A name that every system accepts."""
-    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem)[:60].strip(" .") or "recording"
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem)[:100].strip(" .") or "recording"
 
 
 def _length_of(path: str) -> float:
@@ -121,7 +139,7 @@ def _length_of(path: str) -> float:
     import av
 
     with suppress(OSError, ValueError, av.FFmpegError):
-        if Path(path).is_absolute() and Path(path).is_file():
+        if _is_here(path):
             with av.open(path) as container:
                 return (container.duration or 0) / av.time_base
     return 0.0

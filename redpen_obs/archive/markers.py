@@ -1,7 +1,9 @@
 """Marks for finding each check: YouTube chapters, and an EDL of markers for DaVinci Resolve."""
 
 import re
+from bisect import insort
 from collections.abc import Sequence
+from itertools import pairwise
 
 from redpen_obs.archive.cues import Cue
 from redpen_obs.archive.subtitles import attributed, cue_words
@@ -55,11 +57,12 @@ def _chapters(cues: Sequence[Cue], length_s: int, gap_s: int, labels: Labels) ->
     marks = [(start, _title(cards, labels)) for start, cards in groups]
     if marks and marks[0][0]:
         marks.insert(0, (0, "Start"))
-    for filler in ("The show continues", "Closing"):
-        if 0 < len(marks) < FEWEST_CHAPTERS:
-            start = max(marks[-1][0] + CHAPTER_S, min(int(cues[-1].end), length_s - 2 * CHAPTER_S))
-            marks += [(start, filler)] if start + CHAPTER_S <= length_s else []
-    return marks if len(marks) >= FEWEST_CHAPTERS else []
+    while 0 < len(marks) < FEWEST_CHAPTERS:  # The longest chapter is cut in two.
+        longest_s, start = max((b - a, a) for a, b in pairwise([*(at for at, _ in marks), length_s]))
+        if longest_s < 2 * CHAPTER_S:
+            return []
+        insort(marks, (start + min(3 * CHAPTER_S, longest_s // 2), "The show continues"))
+    return marks
 
 
 def _title(cards: Sequence[Card], labels: Labels) -> str:

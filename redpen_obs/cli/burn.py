@@ -24,7 +24,7 @@ from redpen_obs.journal import shows
     help="Each card when it aired, or from the moment its claim was made.",
 )
 @click.option("--overlay", is_flag=True, help="Write only the cards, as a transparent track for an editor.")
-@click.option("--recording", metavar="NAME", help="Which of the show's recordings VIDEO runs in step with.")
+@click.option("--recording", metavar="NAME", help="The recording that VIDEO runs in step with, or `input`.")
 @click.option(
     "--offset", default=0.0, metavar="SECONDS", help="Move every card later, or earlier if negative."
 )
@@ -62,6 +62,8 @@ def command(
     out = out / default.name if out and out.is_dir() else out or default
     clock = f"the recording {timeline.name}" if timeline.path else "the show's input"
     click.echo(f"{len(cards)} card{'s' * (len(cards) > 1)}, timed to {clock}.", err=True)
+    if outside := len(laid_out) - len(cards):
+        click.echo(f"Left out, as outside this video's length: {outside}.", err=True)
     with Progress(console=Console(stderr=True)) as progress:
         task = progress.add_task("Rendering", total=source.length_s)
         (burn.overlay_track if overlay else burn.burn)(

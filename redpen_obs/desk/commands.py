@@ -174,7 +174,7 @@ def end(state: State) -> list[Event]:
         return []
     events = [*leave(state, "show_ended"), event("automatic", on=False, by="show_ended")]
     for check in state.checks.values():
-        if check.approval and not check.unspoken:
+        if check.approval and check.approval.purpose != "archive" and not check.unspoken:
             events.append(event("expired", check.id))
         if check.phase == "checking":
             events.append(event("failed", check.id, error="The show ended before this check did."))
