@@ -96,6 +96,7 @@ class Channel:
     def run(self) -> None:
         """Fills the tape until the feed ends or the listener stops."""
         while not self._stop.is_set():
+            retry_at = time.monotonic() + RETRY_S
             try:
                 self._pump()
                 self.fault = None
@@ -109,7 +110,7 @@ class Channel:
                 )
             if not self.feed.live:
                 break
-            self._stop.wait(RETRY_S)
+            self._stop.wait(max(retry_at - time.monotonic(), 0))  # A port that OBS may call stays open.
         self.ended = True
         self._on_sound()
 

@@ -2,34 +2,32 @@
 
 import difflib
 import json
-import subprocess
 import sys
 import threading
-import time
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from dataclasses import replace
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import soxr
 
 from redpen_obs.errors import RedPenError
+from redpen_obs.listen.child import Child
 from redpen_obs.listen.hosts import Source
 from redpen_obs.listen.tape import RATE, Sound, meter
 
 __all__ = ["Device", "Source", "choose", "level", "sources"]
 
-STALL_S = 10
 _LIST_THEM = "`redpen devices` lists them."
 _DEFAULT_NAMES = ("default", "pulse", "pipewire")
 
 
 def sources(measure: bool = False) -> list[Source]:
     """Every source that can be captured now. With `measure`, each is listened to for a second."""
-    with _child([], threading.Event()) as (pipe, _):
-        header = _header(pipe)
+    with _host([], threading.Event()) as host:
+        header = _header(host)
     if "sources" not in header:
         raise RedPenError(
             header.get("cause", "The sound system did not answer."),
@@ -91,19 +89,15 @@ class Device:
         self.name = source.label
 
     def blocks(self, stop: threading.Event) -> Generator[Sound, None, None]:
-        with _child([self.source.host, self.source.name], stop) as (pipe, alive):
-            header = _header(pipe)
+        with _host([self.source.host, self.source.name], stop) as host:
+            header = _header(host)
             if "rate" in header:
                 rate, channels = header["rate"], header["channels"]
                 resampler = soxr.ResampleStream(rate, RATE, 1)
-                size = 4 * channels * (rate // 25)
-                while len(data := pipe.read(size)) == size:
-                    alive()
+                while data := host.block(4 * channels * (rate // 25)):
+                    frames = np.frombuffer(data, np.float32).reshape(-1, channels)
                     # Not the mean: on a surround output or a mixing desk, most channels are silent.
-                    mono = np.frombuffer(data, np.float32).reshape(-1, channels).sum(axis=1) / min(
-                        channels, 2
-                    )
-                    yield resampler.resample_chunk(mono)
+                    yield resampler.resample_chunk(frames.sum(axis=1) / min(channels, 2))
         raise RedPenError(
             f"The sound device {self.name} is gone or cannot be opened. {header.get('cause', '')}".strip(),
             "Reconnect it, and check that Red Pen may use the microphone. "
@@ -127,37 +121,12 @@ def _peak(source: Source) -> float:
     return peak
 
 
-def _header(pipe: IO[bytes]) -> dict[str, Any]:
+def _host(arguments: list[str], stop: threading.Event) -> Child:
+    return Child([sys.executable, "-P", "-m", "redpen_obs.listen.hosts", *arguments], stop)
+
+
+def _header(host: Child) -> dict[str, Any]:
     try:
-        return dict(json.loads(pipe.readline()))
+        return dict(json.loads(host.line()))
     except ValueError:
         return {}
-
-
-@contextmanager
-def _child(arguments: list[str], stop: threading.Event) -> Iterator[tuple[IO[bytes], Callable[[], None]]]:
-    """A sound host's output, and a function to call on each sign of life. A silent child is killed."""
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "redpen_obs.listen.hosts", *arguments],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    )
-    assert process.stdout
-    deadline = time.monotonic() + 2 * STALL_S
-
-    def alive() -> None:
-        nonlocal deadline
-        deadline = time.monotonic() + STALL_S
-
-    def watch() -> None:
-        while not stop.wait(0.5) and process.returncode is None and time.monotonic() < deadline:
-            pass
-        process.kill()
-
-    threading.Thread(target=watch, name="device-watchdog", daemon=True).start()
-    with process:
-        try:
-            yield process.stdout, alive
-        finally:
-            process.kill()

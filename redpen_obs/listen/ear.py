@@ -5,40 +5,34 @@ heard again with what follows, so a cut word or half a number does no harm. Olde
 window overlaps the last few of them, and Whisper is made to begin with those, so none is lost or doubled.
 """
 
-import re
+from bisect import bisect
+from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from itertools import accumulate
 
-from redpen_obs.listen.recognizer import Recognizer, Word, text_of
+from redpen_obs.listen import endings
+from redpen_obs.listen.recognizer import Recognizer
 from redpen_obs.listen.tape import Tape
 from redpen_obs.listen.voice import FRAME_S, VoiceDetector
-from redpen_obs.text import sentences
+from redpen_obs.listen.words import Word, text_of
 
-PAUSE_S = 0.19
-RUN_S = 5.0
-HURRIED_RUN_S = 9.0
-MIN_VOICE_S = 0.15
-LEAD_IN_S = 0.3
-OPEN_S = 1.5
-OVERLAP_S = 1.0
-LONGEST_SENTENCE_S = 30.0
-RECENT_WORDS = 20
-
-SURE_S, UNSURE_S, UNFINISHED_S = 0.25, 0.7, 1.6
-SURE_CHANCE = 0.5
-
+PAUSE_S = 0.38
+"""Whisper runs after this much silence,"""
+RUN_S, HURRIED_RUN_S = 5.0, 9.0
+"""or after this much speech,"""
+BREATH_S, CONFIRM_S = 0.12, 0.6
+"""or soon after a breath, to hear from the next words whether a sentence ended there."""
+SHORTEST_SENTENCE_S = 1.5
+SHORTEST_WORD_S = 0.12
+LONGEST_WORD_S, LONGEST_NUMBER_S = 1.5, 3.5
+LONGEST_WINDOW_S = 13.0
+MARGIN_S = 0.3
+OPEN_S, OVERLAP_S = 1.2, 0.8
+PROMPT_WORDS = 20
 _STEP_FRAMES = 16
-_NUMBER = re.compile(
-    r"\d\W*$|\b(one|two|three|four|five|six|seven|eight|nine|ten|\w+teen|twenty|thirty|forty|fifty|sixty"
-    r"|seventy|eighty|ninety|hundred|thousand|[mb]illion|trillion|point)\W*$",
-    re.IGNORECASE,
-)
-_STOPS = ".,!?…;:-。，、！？"
 
 
 class Ear:
-    """Times are the tape's. One thread calls it."""
+    """Times are the tape's. One thread calls it. Only speech that is `wanted(start, end)` is heard."""
 
     def __init__(
         self,
@@ -55,7 +49,7 @@ class Ear:
         self._wanted = wanted
         self._on_sentence = on_sentence
         self._detector = VoiceDetector()
-        self._said: list[Word] = []
+        self._said: deque[Word] = deque(maxlen=PROMPT_WORDS)
         self.restart(0.0)
 
     def restart(self, position: float) -> None:
@@ -66,10 +60,11 @@ class Ear:
         self._rest()
 
     def _rest(self) -> None:
-        self._floor = self._voice_end
-        self._voice_start: float | None = None
+        self._voiced: deque[float] = deque(maxlen=round(60 / FRAME_S))
+        """When each frame of speech began, since the last silence that ended a sentence."""
         self._window_start = self._heard_to = self.position
         self._unheard_s = 0.0
+        self._run_s = RUN_S
         self._overlap: list[Word] = []
         self._settled: list[Word] = []
         self._open: list[Word] = []
@@ -83,107 +78,111 @@ class Ear:
             self.position += FRAME_S
             if voiced:
                 self._on_voice(hurry)
-            elif self._voice_start is not None:
+            elif self._voiced:
                 self._on_silence(hurry)
         return True
 
     def flush(self) -> None:
         """Ends the sentence in progress."""
-        if self._unheard_s >= MIN_VOICE_S:
+        if self._unheard_s >= SHORTEST_WORD_S:
             self._hear()
-        self._say(self._settled + self._open)
+        if self._open:
+            self._say(self._settled + self._open, self._voice_end)
         self._rest()
 
     def _on_voice(self, hurry: bool) -> None:
-        if self._voice_start is None:
-            self._voice_start = self._heard_to = self.position - FRAME_S
-            self._window_start = max(self._voice_start - LEAD_IN_S, self._floor)
+        if not self._voiced:
+            self._heard_to = self.position - FRAME_S
+            self._window_start = max(self._heard_to - MARGIN_S, min(self._voice_end, self._heard_to))
+        self._voiced.append(self.position - FRAME_S)
         self._voice_end = self.position
         self._unheard_s += FRAME_S
-        if self.position - self._heard_to >= (HURRIED_RUN_S if hurry else RUN_S):
+        due = self._unheard_s >= (HURRIED_RUN_S if hurry else self._run_s)
+        if due or self.position - self._heard_to > HURRIED_RUN_S:
             self._hear()
-            self._unheard_s = MIN_VOICE_S if self._open else 0.0  # The last word was cut.
+            self._unheard_s = SHORTEST_WORD_S if self._open else 0.0  # The last word was cut.
 
     def _on_silence(self, hurry: bool) -> None:
         silent_s = self.position - self._voice_end
-        if silent_s < (UNSURE_S if hurry else PAUSE_S):
+        if silent_s < (endings.LIKELY_S if hurry else PAUSE_S):
+            if silent_s >= BREATH_S and self._unheard_s >= SHORTEST_SENTENCE_S:
+                self._run_s = self._unheard_s + CONFIRM_S
             return
-        if self._unheard_s >= MIN_VOICE_S:
+        if self._unheard_s >= SHORTEST_WORD_S:
             self._hear()
-        if silent_s >= self._patience_s():
+            if self._open and endings.sounds_final(self._open[-1]):
+                self._run_s = CONFIRM_S
+        if silent_s >= (endings.patience_s(self._open[-1]) if self._open else endings.LIKELY_S):
             self.flush()
-
-    def _patience_s(self) -> float:
-        """How long a silence must be to end the sentence, going by its last word."""
-        if not self._open:
-            return UNSURE_S
-        text, last = text_of(self._settled + self._open), self._open[-1]
-        if not sentences.ends_sentence(text) or sentences.leads_on(text.rstrip(_STOPS)):
-            return UNFINISHED_S
-        return SURE_S if last.stop_chance >= SURE_CHANCE and not _NUMBER.search(text) else UNSURE_S
 
     def _hear(self) -> None:
-        end = min(self.position, self._voice_end + LEAD_IN_S)
-        if not self._wanted(max(self._heard_to, self._window_start), end):
-            self._heard_to, self._unheard_s = self.position, 0.0
+        start, end = self._heard_to, min(self.position, self._voice_end + MARGIN_S)
+        self._heard_to, self._unheard_s, self._run_s = self.position, 0.0, RUN_S
+        if not self._wanted(start, end):
             self.flush()
             return
-        before = [word for word in self._said + self._settled if word.start < self._window_start]
-        words = self._recognizer.hear(
-            self._tape.read(self._window_start, end),
-            self._window_start,
-            prompt=f"{self._vocabulary()} {text_of(before[-RECENT_WORDS:] if RECENT_WORDS else [])}".strip(),
-            prefix="".join(word.text for word in self._overlap),
-        )
-        self._heard_to, self._unheard_s = self.position, 0.0
-        if self._overlap and words and not words[0].text.strip(_STOPS + '"'):
-            words = words[1:]
-        if words:
-            self._open = words
-        self._settle(bool(words))
+        words = self._transcribe(self._window_start, end, self._overlap)
+        if words and words[0].is_punctuation:
+            self._punctuate(words.pop(0))
+        self._open = words or self._open
+        if self._hear_remainder(end) or words:
+            self._settle()
+        elif not self._open or self.position - self._window_start > LONGEST_WINDOW_S:
+            self.flush()
 
-    def _settle(self, heard: bool) -> None:
+    def _transcribe(self, start: float, end: float, overlap: Sequence[Word]) -> list[Word]:
+        before = [word for word in (*self._said, *self._settled) if word.start < start][-PROMPT_WORDS:]
+        return self._recognizer.hear(
+            self._tape.read(start, end),
+            start,
+            prompt=f"{self._vocabulary()} {text_of(before)}".strip(),
+            prefix="".join(word.text for word in overlap),
+        )
+
+    def _punctuate(self, mark: Word) -> None:
+        """What follows a settled word can still add a stop to it."""
+        if self._settled and self._overlap and self._settled[-1].text[-1].isalnum():
+            self._settled[-1] = self._overlap[-1] = self._settled[-1].joined(mark)
+
+    def _hear_remainder(self, end: float) -> bool:
+        """Whisper may stop early, as at a change of speaker. Hears what its last word leaves over."""
+        if not self._open:
+            return False
+        last = self._open[-1]
+        first = bisect(self._voiced, last.start)
+        if (len(self._voiced) - first) * FRAME_S < (LONGEST_NUMBER_S if last.has_digits else LONGEST_WORD_S):
+            return False
+        start = self._voiced[first + round((1.2 if last.has_digits else 0.4) / FRAME_S)]
+        words = [word for word in self._transcribe(start, end, []) if not word.is_punctuation]
+        if words:
+            self._settled += [*self._open[:-1], last.until(start)]
+            self._window_start, self._overlap, self._open = start, [], words
+        return bool(words)
+
+    def _settle(self) -> None:
         """Gives out the sentences that another follows, and moves the window up to the open words."""
-        words = self._settled + self._open
-        young = sum(word.end > self._voice_end - OPEN_S for word in self._open) if heard else 0
-        cut = len(words) - max(young, min(len(self._open), 2) if heard else 0)
-        while cut > len(self._settled) and cut < len(words) and _NUMBER.search(words[cut - 1].text):
+        words, first_open = self._settled + self._open, len(self._settled)
+        young = sum(word.end > self._voice_end - OPEN_S for word in self._open)
+        cut = max(len(words) - max(young, 2), first_open)
+        lowest = max(first_open, cut - 6)
+        while cut > lowest and endings.number_may_go_on(words[cut - 1]):
             cut -= 1
         given = 0
-        for end in _sentence_ends(words):
-            self._say(words[given:end])
+        for end in endings.breaks(words):
+            self._say(words[given:end], words[end - 1].end)
             given = end
         cut = max(cut, given)
-        newly = words[len(self._settled) : cut]
         self._settled, self._open = words[given:cut], words[cut:]
-        if not self._open:
-            self._overlap, self._window_start = [], max(self._window_start, self.position - LEAD_IN_S)
-        elif newly:
-            past = self._overlap + newly
-            self._overlap = [word for word in past[:-1] if word.start >= past[-1].end - OVERLAP_S] + past[-1:]
+        if past := self._overlap + words[first_open:cut]:
+            self._overlap = past[-max(sum(word.start >= past[-1].end - OVERLAP_S for word in past), 1) :]
             if len(self._overlap) < len(past):
                 self._window_start = max(self._window_start, self._overlap[0].start)
+        if self.position - self._window_start > LONGEST_WINDOW_S:  # Few words in much sound: singing, say.
+            self.flush()
 
-    def _say(self, words: list[Word]) -> None:
-        if not any(character.isalnum() for character in text_of(words)):
-            return
-        start = max(words[0].start, self._voice_start or 0.0)
-        words[0] = replace(words[0], start=start)
-        if self._open and words[-1].end == self._open[-1].end:
-            words[-1] = replace(words[-1], end=self._voice_end)
-        self._said = (self._said + words)[-RECENT_WORDS - 10 :]
-        self._on_sentence(text_of(words), words[0].start, words[-1].end)
-
-
-def _sentence_ends(words: Sequence[Word]) -> list[int]:
-    """The index of each word that starts a new sentence. One that runs on is broken at its best pause."""
-    offsets = list(accumulate(len(word.text) for word in words))
-    stops = {end for _, end in sentences.spans("".join(word.text for word in words))}
-    ends = [index + 1 for index, offset in enumerate(offsets[:-1]) if offset in stops]
-    first = ends[-1] if ends else 0
-    if len(words) - first > 8 and words[-1].end - words[first].start > LONGEST_SENTENCE_S:
-        middle = range((first + len(words)) // 2, len(words) - 2)
-        ends.append(
-            max(middle, key=lambda i: (words[i - 1].text[-1] == ",", words[i].end - words[i - 1].start))
-        )
-    return ends
+    def _say(self, words: Sequence[Word], end: float) -> None:
+        """Whisper's times spill into the pauses around a sentence, so they are trimmed to the speech."""
+        if not all(word.is_punctuation for word in words):
+            self._said += words
+            inside = [at for at in self._voiced if words[0].start - FRAME_S < at < end - FRAME_S / 2]
+            self._on_sentence(text_of(words), *endings.span(inside or [min(words[0].start, end)], FRAME_S))

@@ -9,7 +9,7 @@ from pathlib import Path
 from redpen_obs.errors import RedPenError
 from redpen_obs.listen import devices
 from redpen_obs.listen.channel import Feed
-from redpen_obs.listen.media import MediaFile, Stream
+from redpen_obs.listen.media import MediaFile, SrtStream, Stream
 
 MOST_DEVICES = 8
 _PATH = re.compile(r"[./~\\]|[A-Za-z]:[/\\]|.*\.(mkv|flv|m4a|flac|ogg|opus|webm|ts)$", re.IGNORECASE)
@@ -20,8 +20,10 @@ def feeds(inputs: Sequence[str], headers: Mapping[str, str], *, paced: bool) -> 
     media = [name for name in inputs if "://" in name or not paced or _is_file(name)]
     if media and len(inputs) > 1:
         raise RedPenError("Only sound devices can be heard together.", "Give one file or one address.")
+    if media and "://" in media[0]:
+        return [(SrtStream if media[0].startswith("srt:") else Stream)(media[0], headers)]
     if media:
-        return [Stream(media[0], headers) if "://" in media[0] else MediaFile(Path(media[0]).expanduser())]
+        return [MediaFile(Path(media[0]).expanduser())]
     if len(inputs) > MOST_DEVICES:
         raise RedPenError(f"{len(inputs)} sound devices are too many.", f"Give {MOST_DEVICES} at most.")
     return [devices.Device(source) for source in devices.choose(inputs)]

@@ -1,5 +1,6 @@
 """The sound of a media file or a network stream, through PyAV."""
 
+import shutil
 import threading
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import suppress
@@ -11,6 +12,7 @@ import numpy as np
 from av.container import InputContainer
 
 from redpen_obs.errors import RedPenError
+from redpen_obs.listen.child import Child
 from redpen_obs.listen.tape import RATE, Sound
 
 SCHEMES = ("http", "https", "rtmp", "rtmps", "rtsp", "srt", "udp", "tcp")
@@ -18,6 +20,7 @@ TIMEOUTS_S = (20, 15)
 """For opening a stream, and for each read."""
 _NETWORK_ONLY = ",".join((*SCHEMES, "tls", "rtp", "crypto", "httpproxy"))
 _LONGEST_HOLE_S = 3600
+_KEEPS_TRYING = "Check the address, and that the sender is on. Red Pen keeps trying."
 _CONVERT = "Give an audio or video file, such as MP3, WAV, MP4 or MKV."
 
 
@@ -102,9 +105,8 @@ class Stream:
             reason = "nothing arrived"
         except av.FFmpegError as error:
             reason = error.strerror or "it failed"
-        remedy = "Check the address, and that the sender is on. Red Pen keeps trying."
         raise RedPenError(
-            f"No sound from {self.name} ({reason}).", remedy if self.live else "Check the address."
+            f"No sound from {self.name} ({reason}).", _KEEPS_TRYING if self.live else "Check the address."
         )
 
     def _unheard(self, frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
@@ -114,6 +116,25 @@ class Stream:
             if heard_to is None or frame.time is None or not heard_to - 30 < frame.time <= heard_to:
                 heard_to, self._heard_to = None, frame.time
                 yield frame
+
+
+class SrtStream(Stream):
+    """PyAV's wheels leave SRT out, so the `ffmpeg` program receives it."""
+
+    def __init__(self, url: str, headers: Mapping[str, str]) -> None:
+        super().__init__(url, headers)
+        if not (ffmpeg := shutil.which("ffmpeg")):
+            raise RedPenError(
+                "SRT needs the ffmpeg program, which is not on the PATH.", "Install it, or send UDP or RTMP."
+            )
+        source = ["-protocol_whitelist", "srt", "-analyzeduration", "1000000", "-i", url, "-map", "0:a:0"]
+        self._command = [ffmpeg, *source, "-f", "f32le", "-ac", "1", "-ar", str(RATE), "-"]
+
+    def blocks(self, stop: threading.Event) -> Generator[Sound, None, None]:
+        with Child(self._command, stop) as ffmpeg:
+            while data := ffmpeg.block(4 * RATE // 25):
+                yield np.frombuffer(data, np.float32)
+        raise RedPenError(f"No sound from {self.name}.", _KEEPS_TRYING)
 
 
 def _duration_s(container: InputContainer) -> float | None:

@@ -5,10 +5,7 @@ many times cheaper. When that makes it repeat itself, it gets a longer window.
 """
 
 import math
-import re
-import string
-from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,32 +16,14 @@ from faster_whisper.transcribe import get_suppressed_tokens
 
 from redpen_obs.errors import RedPenError
 from redpen_obs.listen.tape import RATE, Sound
+from redpen_obs.listen.words import Word, loops, surprise, whole_words, without_echo
 
-FULL_WINDOW_S = 30
-MIN_WINDOW_S = 6
+MIN_WINDOW_S, RETRY_WINDOW_S, FULL_WINDOW_S = 6, 15, 30
 PADDING_S = 1.5
-RETRY_WINDOW_S = 15
 BEAMS = 3
+"""On a CPU the time goes into reading the weights, so three cost hardly more than one."""
 TOKENS_PER_S = 9
-NO_SPEECH = 0.6
 _ALIGNMENT_STEP_S = 0.02
-_PUNCTUATION = string.punctuation + "…“”‘’。，、！？"
-
-
-@dataclass(frozen=True)
-class Word:
-    text: str
-    """With the space before it and the punctuation after it."""
-    start: float
-    end: float
-    chance: float
-    """The probability of its least likely token, punctuation aside."""
-    stop_chance: float = 0.0
-    """The probability of the punctuation after it."""
-
-
-def text_of(words: Sequence[Word]) -> str:
-    return "".join(word.text for word in words).strip()
 
 
 class Recognizer:
@@ -93,11 +72,12 @@ class Recognizer:
         ):
             encoded = self._encode(sound, window_s)
             limit = len(known) + self._token_limit(seconds)
-            result = self._generate(encoded, hint, known, limit, beam_size=BEAMS)
+            result = self._generate(encoded, hint, known, limit, beam_size=BEAMS, length_penalty=0)
             tokens = result.sequences_ids[0]
-            if len(tokens) < limit and not loops(self._tokens.decode(tokens)):
+            if len(tokens) < limit and not loops(self._tokens.decode(tokens), twice=window_s == short_s):
                 words = self._align(encoded, tokens, len(known), at, seconds)
-                return [] if _is_noise(words, result.no_speech_prob) else words
+                is_noise = result.no_speech_prob > 0.6 and surprise(words) > 1
+                return [] if is_noise else without_echo(words)
         return []
 
     def readings(self, sound: Sound, window_s: int, prompt: str) -> list[tuple[str, float]]:
@@ -150,32 +130,10 @@ class Recognizer:
         path = np.array(aligned.alignments)
         firsts = np.searchsorted(path[:, 0], np.arange(len(tokens) + 1)).clip(max=len(path) - 1)
         times = (at + path[firsts, 1] * _ALIGNMENT_STEP_S).tolist()
-        words: list[Word] = []
-        first = known
-        for text, group in zip(*self._tokens.split_to_word_tokens(tokens[known:]), strict=True):
-            last = first + len(group)
-            _append(words, Word(text, times[first], times[last], min(aligned.text_token_probs[first:last])))
-            first = last
-        return words
-
-
-def _append(words: list[Word], piece: Word) -> None:
-    """Joins Whisper's pieces, such as "3", ".5" and "%", into words."""
-    word = words[-1] if words else None
-    if word and not piece.text.strip(_PUNCTUATION):
-        words[-1] = Word(word.text + piece.text, word.start, word.end, word.chance, piece.chance)
-    elif word and piece.text[0] != " " and piece.text[0].isascii() and word.text[-1].isascii():
-        words[-1] = Word(word.text + piece.text, word.start, piece.end, min(word.chance, piece.chance))
-    else:
-        words.append(piece)
-
-
-def _is_noise(words: Sequence[Word], no_speech: float) -> bool:
-    surprise = -sum(math.log(max(word.chance, 1e-6)) for word in words) / max(len(words), 1)
-    return no_speech > NO_SPEECH and surprise > 1
-
-
-def loops(text: str) -> bool:
-    """Whether the text repeats itself more than people do: a phrase thrice, or a long one twice."""
-    plain = " ".join(re.findall(r"\w+", text.lower())) + " "
-    return bool(re.search(r"(.{22,}?)\1|(.{9,}?)\2{2}|(\D{2,}?)\3{5}", plain))
+        texts, groups = self._tokens.split_to_word_tokens(tokens[known:])
+        spans = pairwise(accumulate(map(len, groups), initial=known))
+        return whole_words(
+            Word(text, times[first], times[last], min(aligned.text_token_probs[first:last]))
+            for text, (first, last) in zip(texts, spans, strict=False)
+            if text
+        )

@@ -11,9 +11,9 @@ from redpen_obs.listen.tape import Sound, loudness
 from redpen_obs.records import Context, Sentence
 
 METER_HZ = 20
-MARGIN_S = 1.0
+MARGIN_S = 0.3
 """How much sound before a sentence helps to line it up with the meters."""
-_ALIKE = 0.5
+_ALIKE = 0.65
 _LEAD = 1.6
 """How much louder than every other an input must be to own a moment: 4 dB."""
 

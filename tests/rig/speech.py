@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import json
 import wave
 from pathlib import Path
 
@@ -64,7 +65,11 @@ def _synthesize(text, voice, gap_s, speed):
 
 @functools.cache
 def _load(voice):
-    from piper import PiperVoice
+    import onnxruntime
+    from piper import PiperConfig, PiperVoice
 
     model, config = (hub.fetch("rhasspy/piper-voices", VOICES[voice] + end) for end in ("", ".json"))
-    return PiperVoice.load(model, config)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # Its pool would spin beside whatever is being tested.
+    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return PiperVoice(session, PiperConfig.from_dict(json.loads(config.read_bytes())))

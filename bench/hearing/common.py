@@ -1,0 +1,58 @@
+"""What the hearing benchmarks share: a run of the listener, and the fixed-5-second baseline."""
+
+import os
+import time
+from dataclasses import dataclass
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the `redpen` command sets it.
+
+from faster_whisper import WhisperModel, decode_audio
+
+from redpen_obs.config.listen import ListenSettings
+from redpen_obs.listen import Listener
+from redpen_obs.models import whisper
+from redpen_obs.records import Context, Sentence
+
+RATE = 16_000
+CHUNK_S = 5
+
+
+@dataclass
+class Heard:
+    sentence: Sentence
+    at: float
+    """When its text was ready, on the recording's clock."""
+
+
+def listen(path, *, paced=False, on_sentence=None):
+    """The sentences of a recording, from the product with its default settings."""
+    heard = []
+
+    def take(sentence):
+        heard.append(Heard(sentence, time.monotonic() - listener.origin))
+        if on_sentence:
+            on_sentence(listener, sentence)
+
+    settings = ListenSettings(processor="cpu")
+    listener = Listener([str(path)], settings, Context(), on_sentence=take, origin=0, paced=paced)
+    listener.start()
+    listener.finished.wait()
+    if listener.error:
+        raise listener.error
+    return heard
+
+
+def baseline(path, threads=2):
+    """Each 5-second chunk through `transcribe(vad_filter=True)` with its defaults.
+
+    A chunk's `at` is when its text would be ready live: after its last sample and the chunk before it.
+    """
+    model = WhisperModel(str(whisper.prepare("base")), device="cpu", compute_type="int8", cpu_threads=threads)
+    sound, heard, ready = decode_audio(str(path)), [], 0.0
+    for first in range(0, len(sound), CHUNK_S * RATE):
+        chunk, began = sound[first : first + CHUNK_S * RATE], time.monotonic()
+        text = "".join(segment.text for segment in model.transcribe(chunk, vad_filter=True)[0])
+        end = (first + len(chunk)) / RATE
+        ready = max(ready, end) + time.monotonic() - began
+        heard.append(Heard(Sentence(text=text.strip(), start=first / RATE, end=end), ready))
+    return heard

@@ -1,0 +1,93 @@
+"""Cutting and joining, with a stand-in for Whisper that knows the script and garbles a word that is cut."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from redpen_obs.listen import ear
+from redpen_obs.listen.tape import KEPT_S, RATE, Tape
+from redpen_obs.listen.voice import FRAME
+from redpen_obs.listen.words import Word, loops
+
+
+class Oracle:
+    def __init__(self, script):
+        self.script, self.longest_s = script, 0
+
+    def hear(self, sound, at, *, prompt, prefix):
+        end = at + len(sound) / RATE
+        self.longest_s = max(self.longest_s, end - at)
+        found = [word for word in self.script if word.end > at + 0.05 and word.start < end - 0.05]
+        assert "".join(word.text for word in found).startswith(prefix)
+        cut = [w if w.end < end + 0.04 else Word(" garbled", w.start, end, 0.1) for w in found]
+        return cut[len(prefix.split()) :]
+
+
+def run(pieces):
+    """`pieces` are a word, its length and the pause after it."""
+    script, tape = [], Tape()
+    for text, length_s, pause_s in pieces:
+        script.append(Word(f" {text}", tape.end, tape.end + length_s, 0.9, 0.9))
+        tape.write(np.full(round(length_s * RATE), 0.1, np.float32))
+        tape.write(np.zeros(round(pause_s * RATE), np.float32))
+    tape.write(np.zeros(RATE, np.float32))
+    oracle, said = Oracle(script), []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ear, "VoiceDetector", lambda: lambda sound: sound.reshape(-1, FRAME).any(axis=1))
+        listening = ear.Ear(
+            tape, oracle, vocabulary=str, wanted=lambda *_: True, on_sentence=lambda *s: said.append(s)
+        )
+    while listening.step():
+        pass
+    listening.flush()
+    return said, oracle.longest_s
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["Taxes", "went", "of", "300", "higher,", "Today.", "300.", "Really?"]),
+            st.floats(0.2, 0.6),
+            st.sampled_from([0, 0, 0, 0, 0.15, 0.3, 0.5, 1, 3]),
+        ),
+        min_size=30,
+        max_size=70,
+    )
+)
+def test_every_word_comes_out_once_and_in_order(pieces):
+    said, longest_s = run(pieces)
+    assert " ".join(text for text, _, _ in said).split() == [text for text, _, _ in pieces]
+    times = [time for _, start, end in said for time in (start, end)]
+    assert np.diff(times).min() > -0.1
+    assert longest_s < 28
+
+
+@pytest.mark.parametrize("word", ["onward", "300"])
+def test_talk_without_a_stop_is_still_given_out_in_bounded_pieces(word):
+    said, longest_s = run([(word, 0.3, 0)] * 400)
+    assert sum(len(text.split()) for text, _, _ in said) == 400
+    assert max(end - start for _, start, end in said) < 35 and longest_s < 15
+
+
+@pytest.mark.parametrize(
+    ("text", "looping"),
+    [
+        ("I'm alive. I'm alive. I'm alive. I'm alive.", True),
+        ("We had better be able to do it. We had better be able to do it.", True),
+        ("no no no no no no no no", True),
+        ("No, no, no, it moved closer and closer and more and more.", False),
+        ("It cost $1,000,000,000,000,000 and then $1,000,000,000,000.", False),
+    ],
+)
+def test_loops_are_told_from_rhetoric(text, looping):
+    assert loops(text) == looping
+
+
+def test_the_tape_keeps_only_its_last_minutes():
+    tape = Tape()
+    for level in (0.25, 0.5):
+        tape.write(np.full((KEPT_S - 10) * RATE, level, np.float32))
+    assert not tape.read(0, 5).any() and not tape.read(tape.end, tape.end + 1).any()
+    assert np.allclose(tape.read(KEPT_S - 11, KEPT_S + 1)[[0, -1]], [0.25, 0.5], atol=1e-3)
