@@ -1,0 +1,21 @@
+"""What leaves this machine under the present settings."""
+
+from urllib.parse import urlsplit
+
+from redpen_obs.config import Settings
+from redpen_obs.evidence import recipients
+from redpen_obs.obs.discovery import is_local
+
+
+def leaving(settings: Settings) -> list[str]:
+    lines = recipients(settings.evidence)
+    server = urlsplit(settings.engine.url).hostname or ""
+    if settings.engine.name != "builtin" and not is_local(server):
+        lines.append(f"The model server at {server} gets the transcript, and passages from your library.")
+    if settings.server.lan:
+        lines.append("Devices on your network can see the overlay and, with the link, use the panel.")
+    return [
+        *lines,
+        "Hugging Face sends the models, once, and Ollama's library sends Gemma if you ask for it.",
+        "If you give a video's address, its site sees you fetch it.",
+    ]
