@@ -42,6 +42,8 @@ class Daemon(Studio):
         """The latest script check, which runs beside the show."""
         self._changing = threading.RLock()
         self._beat_at = 0.0
+        self._reloading = threading.Lock()
+        self._reload_light: dict[str, Status] = {}
 
     def begin(self, inputs: Sequence[str], context: Context | None, *, ahead: bool, resume: bool) -> None:
         """Opens the first show: the one that an unclean stop left, or a new one."""
@@ -153,7 +155,8 @@ class Daemon(Studio):
                 self.link.stop()
                 self.link = self._new_link()
                 self.link.start()
-        self.services.reconfigure(self.settings)
+        if (self.settings.engine, self.settings.evidence) != (before.engine, before.evidence):
+            threading.Thread(target=self._reload, name="reloading", daemon=True).start()
 
     def stop(self) -> None:
         self.panic("stop")
@@ -171,6 +174,7 @@ class Daemon(Studio):
             **self.services.status(),
             **super().lights(),
             **self.sidecars.status(),
+            **self._reload_light,
         }
 
     def health(self) -> dict[str, Any]:
@@ -186,6 +190,17 @@ class Daemon(Studio):
 
     def live(self) -> bool | None:
         return self.link.live()
+
+    def _reload(self) -> None:
+        """Can take minutes, if a model must load first."""
+        with self._reloading:
+            self._reload_light = {"settings": Status(state="warn", detail="Applying the new settings.")}
+            try:
+                self.services.reconfigure(self.settings)
+                self._reload_light = {}
+            except RedPenError as error:
+                detail = f"The old settings are still in use. {error.cause}"
+                self._reload_light = {"settings": Status(state="fault", detail=detail, remedy=error.remedy)}
 
     def _resume(self, show: Show, inputs: Sequence[str]) -> None:
         with show.reading() as state:

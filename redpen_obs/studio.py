@@ -10,12 +10,12 @@ from redpen_obs import graphics
 from redpen_obs.config import Settings
 from redpen_obs.desk import commands, playout
 from redpen_obs.desk.remote import Preview
-from redpen_obs.errors import RedPenError
+from redpen_obs.errors import Conflict, RedPenError
 from redpen_obs.journal.state import State
 from redpen_obs.journal.store import NotWritten
 from redpen_obs.latest import Latest
 from redpen_obs.obs import ObsLink
-from redpen_obs.records import Frame, Recording, Status
+from redpen_obs.records import Card, Frame, Recording, Status
 from redpen_obs.show import Command, Show
 
 log = logging.getLogger(__name__)
@@ -39,11 +39,12 @@ class Studio:
         self.viewers: Callable[[], int] = lambda: 0
         self.following: str | None = None
         """The OBS media source that is the playhead. Without one, the panel's player is."""
-        self._overlay_url = overlay_url
+        self.overlay_url = overlay_url
         self._player: tuple[float, bool, float] | None = None
         self._screen = threading.Lock()
         self._blanking = 0
         self._cut = False
+        self._test: tuple[Card, float] | None = None
         self._stopped = threading.Event()
         self._tick_fault: Status | None = None
         self.link = self._new_link()
@@ -66,6 +67,14 @@ class Studio:
 
     def panic(self, by: str) -> None:
         self._blank(lambda state: commands.panic(state, by), cut=True)
+
+    def test(self, card: Card, seconds: float) -> None:
+        """Shows a card that is no check and is not journalled. A real card, clear or panic ends it."""
+        with self.show.reading() as state:
+            if state.on_air:
+                raise Conflict("A real card is on air.", "Show the test card when it has left.")
+            self._test = card, time.monotonic() + seconds
+            self._changed(state)
 
     def follow(self, media_input: str | None) -> None:
         self.following, self._player = media_input, None
@@ -104,7 +113,7 @@ class Studio:
         return ObsLink(
             self.settings.obs,
             self.frames,
-            overlay_url=self._overlay_url,
+            overlay_url=self.overlay_url,
             draw=lambda frame, size: graphics.render_frame(frame, self.settings.graphics, size),
             on_recording=self._recorded,
             trace=lambda kind, /, check=None, **data: self.show.trace(kind, check, **data),
@@ -126,8 +135,10 @@ class Studio:
             if self._blanking:
                 return
             before = self.frames.value
-            self._cut = self._cut and frame == Frame(replay=self.replay)
-            self.frames.set(frame.but(cut=self._cut))
+            self._test = None if frame.card else self._test
+            shown = frame.but(card=self._test[0]) if self._test else frame
+            self._cut = self._cut and shown == Frame(replay=self.replay)
+            self.frames.set(shown.but(cut=self._cut))
         if (card := frame.card) and card != before.card and not self.replay:
             self.link.chapter(f"{'Correction' if card.correction else card.verdict}: {card.claim}")
 
@@ -136,6 +147,7 @@ class Studio:
         show = self.show
         with self._screen:
             self._blanking += 1
+            self._test = None
             self._cut = self._cut or cut
             self.frames.set(Frame(cut=True, replay=self.replay) if cut else self.frames.value.but(card=None))
         with show.reading() as state:
@@ -163,6 +175,10 @@ class Studio:
 
     def _tick(self) -> None:
         show, desk = self.show, self.settings.desk
+        if (test := self._test) and time.monotonic() >= test[1]:
+            with show.reading() as state:
+                self._test = None
+                self._changed(state)
         moment = playout.Moment(show.now(), self.link.visible(), self.playhead())
         show.note(lambda state: playout.departures(state, moment, desk))
         if not show.fault:
@@ -176,5 +192,5 @@ class Studio:
         if self.link.path == "browser":
             remedy = "In OBS, open the Red Pen browser source and press Refresh."
             return Status(state="warn", detail="OBS's browser source has not connected.", remedy=remedy)
-        remedy = f"Connect OBS, or add {self._overlay_url} as a browser source."
+        remedy = f"Connect OBS, or add {self.overlay_url} as a browser source."
         return Status(state="off", detail="No overlay page is open.", remedy=remedy)

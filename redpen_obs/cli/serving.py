@@ -10,13 +10,14 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
 import click
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from redpen_obs import logs, paths
 from redpen_obs.config import Settings
 from redpen_obs.config.load import SettingsSource
 from redpen_obs.errors import RedPenError
 from redpen_obs.records import Context
+from redpen_obs.setup import markers
 
 if TYPE_CHECKING:
     from redpen_obs.studio import Studio
@@ -43,6 +44,7 @@ def run_daemon(
     def build(overlay_url: str) -> "Studio":
         from redpen_obs.daemon import Daemon
 
+        markers.announce(overlay_url)
         daemon = Daemon(source, overlay_url)
         daemon.begin(inputs, context, ahead=ahead, resume=resume)
         return daemon
@@ -61,9 +63,7 @@ def serve(
     from redpen_obs.web.server import Server
 
     server, token = Server(settings.server), access.load_token()
-    obs_is_here = settings.obs.host in ("127.0.0.1", "localhost", "::1")
-    host = access.lan_addresses()[0] if settings.server.lan and not obs_is_here else "127.0.0.1"
-    overlay_url = f"http://{host}:{server.port}/overlay"
+    overlay_url = overlay_address(settings, server.port)
     studio = build(overlay_url)
     stop = threading.Event()
     for name in ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP"):
@@ -82,6 +82,15 @@ def serve(
     leave()
 
 
+def overlay_address(settings: Settings, port: int) -> str:
+    """As OBS reaches it."""
+    from redpen_obs.web import access
+
+    obs_is_here = settings.obs.host in ("127.0.0.1", "localhost", "::1")
+    host = access.lan_addresses()[0] if settings.server.lan and not obs_is_here else "127.0.0.1"
+    return f"http://{host}:{port}/overlay"
+
+
 def leave() -> NoReturn:
     """Exits without waiting for a model call, which Python cannot interrupt. Close everything first."""
     sys.stdout.flush()
@@ -93,7 +102,7 @@ def leave() -> NoReturn:
 def _only_daemon() -> Iterator[None]:
     paths.home().mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
-        lock = FileLock(paths.home() / "daemon.lock").acquire(timeout=0)
+        lock = markers.daemon_lock().acquire(timeout=0.3)
     except Timeout:
         raise RedPenError(
             f"Red Pen is already running with the data in {paths.home()}.",
