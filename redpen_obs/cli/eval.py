@@ -48,7 +48,7 @@ def command(
     ):
         if bare := next((dataset for dataset in datasets if dataset.task == "library"), None):
             retriever.load()
-            if retriever.status()["library"].state == "off":
+            if "is empty" in retriever.status()["library"].detail:
                 raise RedPenError(
                     f"{bare.name} has no evidence, and the library is empty.", "Add --library PATH."
                 )
@@ -58,7 +58,7 @@ def command(
             count = min(limit or len(dataset.cases), len(dataset.cases))
             taken = [dataset.cases[index * len(dataset.cases) // count] for index in range(count)]
             with click.progressbar(taken, label=dataset.name, file=sys.stderr) as rows:
-                outcomes = [trial.attempt(dataset.task, case, engines, retriever) for case in rows]
+                outcomes = [trial.attempt(dataset.task, case, engines, retriever, chosen.threshold) for case in rows]
             results.append(scores.summarise(dataset, outcomes))
     models = sorted({chosen.model_for("spot"), chosen.model_for("judge")}) if engine == "gemma" else []
     if as_json:

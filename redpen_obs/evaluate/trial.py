@@ -34,13 +34,13 @@ def checked(engines: Engines, claim: Claim, ledger: Ledger) -> Verdict:
     return engines.second_opinion(claim, ledger, engines.judge(claim, ledger))
 
 
-def attempt(task: Task, case: Case, engines: Engines, retriever: Retriever) -> Outcome:
+def attempt(task: Task, case: Case, engines: Engines, retriever: Retriever, threshold: float) -> Outcome:
     started = time.perf_counter()
     try:
         if task == "spotting":
-            answer = "YES" if _spotted(case, engines) else "NO"
-            seconds = time.perf_counter() - started
-            return Outcome(case, answer, seconds, engines.score([case.claim.text])[0])
+            (score,) = engines.score([case.claim.text])
+            worthy = _spotted(case, engines) if engines.name == "gemma" else score >= threshold
+            return Outcome(case, "YES" if worthy else "NO", time.perf_counter() - started, score)
         verdict = _verdict(case, engines, retriever)
     except CheckFailed as error:
         return Outcome(case, FAILED, time.perf_counter() - started, error=error.cause)

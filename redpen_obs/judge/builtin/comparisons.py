@@ -22,51 +22,51 @@ _MORE = "more|higher|bigger|larger|greater|longer|older|richer|wealthier|faster|
 _LESS = "less|fewer|lower|smaller|shorter|younger|poorer|slower"
 _COMPARISON = re.compile(
     rf"(?P<left>.*?)\b(?:(?P<word>(?P<more>{_MORE})|{_LESS})\b(?P<middle>.*?)\bthan"
-    r"|as (?P<like>many|much|big|large|high|long|rich|populous)\b(?P<between>.*?)\bas|the (?P<noun>size|population|area) of)\b(?P<right>.+)",
+    r"|as (?P<like>many|much|big|large|high|long|rich|populous)\b(?P<between>.*?)\bas"
+    r"|(?:the (?P<noun>size|population|area)|that) of)\b(?P<right>.+)",
     re.I,
 )
-_DEGREE = re.compile(
-    r"(?i)\b(?:far|much|way|a lot|a bit|a little|slightly|significantly|considerably|people(?= in .* live))\b"
-)
-_IMPLIED = {
-    "big": "area",
-    "lar": "area",
-    "sma": "area",
-    "siz": "area",
-    "old": "median age",
-    "you": "median age",
+_DEGREE = re.compile(r"(?i)\b(?:far|much|way|a lot|a bit|a little|slightly|significantly|considerably)\b")
+_SIZES = ("big", "bigger", "large", "larger", "smaller", "size")
+_MEASURE_OF = {
+    **dict.fromkeys(("older", "younger"), "median age"),
+    **dict.fromkeys(("rich", "richer", "wealthier", "poorer"), "GDP per capita"),
+    **dict.fromkeys(("longer", "shorter"), "to"),  # As in "live to".
+    **{noun: noun for noun in ("population", "area")},
+    "populous": "population",
 }
-_IMPLIED |= {"ric": "GDP per capita", "wea": "GDP per capita", "poo": "GDP per capita"}
 _GREATEST = re.compile(r"(?i)\b(?:biggest|largest|top|number one|most (?:common|populous|widely)|leading)\b")
 
 
 def judge(statement: Statement, shelf: Shelf) -> Iterator[Finding]:
     multiples = [q for q in statement.amounts if q.unit == "times" or (q.unit == "%" and q.value == 50)]
-    parts = _COMPARISON.fullmatch(statement.reworded(statement.without(multiples)).text)
-    if (
-        not parts
-        or len(multiples) != len(statement.amounts)
-        or len(multiples) > 1
-        or len(set(statement.years)) > 1
-    ):
+    parts = _COMPARISON.fullmatch(statement.without(multiples))
+    if not parts or not (parts["word"] or multiples):
         return
-    if not parts["word"] and not multiples:
+    if multiples[:1] != statement.amounts or len(set(statement.years)) > 1:
         return
-    word = (parts["word"] or parts["like"] or parts["noun"]).lower()
-    kept = {"longer": "to", "shorter": "to", "populous": word, "population": word, "area": word}.get(word, "")
-    left = _DEGREE.sub("", f"{parts['left']} {kept} {parts['middle'] or parts['between'] or ''}")
-    left = re.sub(r"\bgr[eo]w(?:s|n|ing)?\b", "growth", " ".join(left.split()))
-    if (place := re.search(r" in (?:the )?[A-Z].*", parts["right"])) and not statement.reworded(left).owner:
-        left += place[0]  # "Women live longer than men in Poland."
-    first = shelves.question(statement.reworded(left))
-    if not first.terms.all - first.names - words.LIGHT:
-        first = shelves.question(statement.reworded(left), add=_IMPLIED.get(word[:3], ""))
-    second = shelves.question(statement.reworded(_DEGREE.sub("", parts["right"])))
-    pairs = list(_pairs(statement, shelf, first, second))
+    pairs = list(_pairs(statement, shelf, *_sides(statement, parts)))
     wants_more = bool(parts["more"]) or not parts["word"]
     fits = {_fit(a.quantity, b.quantity, wants_more, multiples, bool(parts["word"])) for a, b in pairs}
     if len(fits) == 1 and (fit := fits.pop()) != "unknown":
         yield _finding(fit, *pairs[0])
+
+
+def _sides(statement: Statement, parts: re.Match[str]) -> tuple[Question, Question]:
+    """What each side of "than" asks. The adjective may be all that names the measure."""
+    word = (parts["word"] or parts["like"] or parts["noun"] or "").lower()
+    measure, rest = _MEASURE_OF.get(word, ""), parts["middle"] or parts["between"] or ""
+    left = " ".join(f"{parts['left']} {measure} {rest}".split())
+    if measure and measure != "population":
+        left = re.sub(r"\bpopulation\b", "", left)  # "A younger population."
+    left = re.sub(r"\bgr[eo]w(?:s|n|ing)?\b", "growth", left)
+    if (place := re.search(r" in (?:the )?[A-Z].*", parts["right"])) and not statement.reworded(left).owner:
+        left += place[0]  # "Women live longer than men in Poland."
+    first, second = (statement.reworded(_DEGREE.sub("", side)) for side in (left, parts["right"]))
+    asked = shelves.question(first)
+    if word in _SIZES and not asked.terms.all - asked.names - words.LIGHT:
+        asked = shelves.question(first, add="area")
+    return asked, shelves.question(second)
 
 
 def _pairs(
@@ -116,13 +116,9 @@ def _comparable(a: Figure, b: Figure, changes_subject: bool) -> bool:
         return False  # Who spends more is a matter of sums, not of shares.
     return (
         a.quantity.per == b.quantity.per
-        and dimension_matches(a, b)
+        and quantities.convert(b.quantity, a.quantity.unit) is not None
         and (same_base or a.quantity.unit != "%" or a.listed)
     )
-
-
-def dimension_matches(a: Figure, b: Figure) -> bool:
-    return quantities.convert(b.quantity, a.quantity.unit) is not None
 
 
 def _fit(a: Quantity, other: Quantity, wants_more: bool, multiples: list[Quantity], comparative: bool) -> Fit:
@@ -168,34 +164,22 @@ def _finding(fit: Fit, a: Figure, b: Figure) -> Finding:
 
 
 def judge_greatest(statement: Statement, shelf: Shelf) -> Iterator[Finding]:
-    """ "Barcelona is Spain's largest city", against a list with figures."""
-    if (
-        statement.amounts
-        or statement.years
-        or not _GREATEST.search(statement.text)
-        or re.search(r"(?i)\bone of\b|\bamong\b", statement.text)
-    ):
+    """Judges "Barcelona is Spain's largest city" against a list with figures."""
+    if statement.quantities or not _GREATEST.search(statement.text) or "among" in statement.text:
+        return
+    if re.search(r"(?i)\bone of\b", statement.text):
         return
     asked = shelves.question(statement.reworded(_GREATEST.sub("largest", statement.text)))
-    for match in _firm(shelf, asked)[:1]:
-        named = match.figure
+    for named in [match.figure for match in _firm(shelf, asked) if match.figure.listed and match.figure.item][
+        :1
+    ]:
         peers = [
             f for f in shelf.figures if f.entry == named.entry and f.quantity.unit == named.quantity.unit
         ]
-        top = max(
-            (peer for peer in peers if "other" not in peer.item.lower()),
-            key=lambda f: f.quantity.value,
-            default=named,
-        )
-        is_top = named.quantity.value >= top.quantity.value
-        if named.listed and named.item and (is_top or named.quantity.value < 0.9 * top.quantity.value):
+        top = max(peers, key=lambda peer: peer.quantity.value)
+        is_top = named.quantity.value == top.quantity.value
+        if is_top or (named.quantity.value < 0.9 * top.quantity.value and words.names(top.item)):
             fact = top.fact + ("" if is_top else f"; {named.item}: {named.wording}")
             explanation = f"{top.item} heads the source's list, with {top.wording}."
-            yield Finding(
-                "supported" if is_top else "contradicted",
-                0.9,
-                named.entry.evidence,
-                named.entry.line,
-                fact,
-                explanation,
-            )
+            reason = REASON_OF["agrees" if is_top else "contradicts"]
+            yield Finding(reason, 0.9, named.entry.evidence, named.entry.line, fact, explanation)

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from redpen_obs.judge.builtin import entries, words
 from redpen_obs.judge.builtin.statement import Statement, with_years
@@ -16,6 +17,7 @@ from redpen_obs.text.quantities.units import dimension
 
 FACT_CHARS = 170
 MAX_CHARS = 900
+MAX_WORDS_APART = 8
 Pairs = list[tuple[Quantity, Quantity]]
 """Quantities of a claim, each with its counterpart in an excerpt."""
 
@@ -29,6 +31,7 @@ _FORESIGHT = re.compile(
     r"\b(?:will|would|could|might|must|should|if|(?:is|are|was|were) (?:expected|set|likely|due) to|forecasts?"
     r"|predict\w+|project(?:ed|ions?)|aims? to|plans? to|promised|pledged)\b"
 )
+_NAME = re.compile(r"\b[A-Z]\w+")
 _LEANS_BACK = re.compile(r"(?:He|She|It|They|His|Her|Its|Their|This|That|These|The (?:figure|rate|number))\b")
 _QUESTION = re.compile(
     r"\?\W*$|^(?:Did|Does|Do|Is|Are|Was|Were|Has|Have|Can) |^(?:What|How|Why|Who|Which) (?![^?]*,)"
@@ -53,12 +56,18 @@ class Excerpt:
     def plain(self) -> str:
         return with_years(tidy(self.text), self.published) if self.published else tidy(self.text)
 
-    @cached_property
-    def premise(self) -> str:
-        """A headline may be a question, a boast or an order, so only a title that is a name is read."""
+    def premise(self, claim: str) -> str:
+        """A headline may be a question or a boast, so of a long title only the claim's names are read."""
         title = self.evidence.title
-        is_name = title and len(title.split()) <= 6 and not _QUESTION.search(title)
-        return f"{title}: {self.plain}" if is_name else self.plain
+        if len(title.split()) > 6 or _QUESTION.search(title):
+            title = " ".join(
+                dict.fromkeys(
+                    name
+                    for name in _NAME.findall(claim)
+                    if name in title and name not in self.plain and words.names(name)
+                )
+            )
+        return f"{title}: {self.plain}" if title else self.plain
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -72,11 +81,25 @@ class Excerpt:
 
     @cached_property
     def years(self) -> set[int]:
-        return {int(year) for year in re.findall(r"\b(1\d{3}|20\d\d)\b", f"{self.premise} {self.question}")}
+        return {
+            int(year)
+            for year in re.findall(
+                r"\b(1\d{3}|20\d\d)\b", f"{self.evidence.title} {self.plain} {self.question}"
+            )
+        }
 
     def is_hearsay(self, claim: str) -> bool:
         """Whether it reports what somebody claims, expects or demands, where the claim speaks of fact."""
         return any(kind.search(self.text) and not kind.search(claim) for kind in (_HEARSAY, _FORESIGHT))
+
+    def scatters(self, claim: str) -> bool:
+        """Whether two words that go together in the claim stand far apart here, which misleads the model."""
+        written = [words.terms(word).needed for word in self.plain.split()]
+        for pair in pairwise(words.terms(word).needed for word in claim.split() if word.islower()):
+            first, second = ([at for at, here in enumerate(written) if here & word] for word in pair)
+            if first and second and min(abs(a - b) for a in first for b in second) > MAX_WORDS_APART:
+                return True
+        return False
 
     def wording(self, quantity: Quantity) -> str:
         return self.plain[quantity.hedge_start : quantity.end]
@@ -92,7 +115,11 @@ class Excerpt:
 def excerpts(evidence: Evidence) -> Iterator[Excerpt]:
     question = ""
     for line in entries.lines(evidence):
-        if evidence.section and not entries.is_prose(line) and _is_data(line):
+        if (
+            (evidence.section or evidence.title or "; " in line)
+            and not entries.is_prose(line)
+            and _is_data(line)
+        ):
             continue
         previous = None
         for start, end in sentences.spans(line):

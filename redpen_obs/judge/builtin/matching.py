@@ -65,7 +65,8 @@ def subject_named(question: Question, entry: Entry) -> frozenset[str] | None:
 def surroundings(entry: Entry) -> frozenset[str]:
     """Terms that an entry accounts for without being about them."""
     outer = terms(entry.evidence.section.rpartition(" > ")[0].replace(">", " ")).all - {"gdp"}
-    return outer | terms(entry.evidence.title).all | terms(" ".join(entry.cells)).all
+    called = re.findall(r"(?im)\bname: (.{1,60})$", entry.evidence.text[:1000]) if not entry.cells else []
+    return outer | terms(" . ".join([entry.evidence.title, *entry.cells, *called])).all
 
 
 def labels(entry: Entry, item: str = "") -> list[Terms]:
@@ -76,7 +77,7 @@ def labels(entry: Entry, item: str = "") -> list[Terms]:
         cells = [Terms(cell.needed & QUALIFIERS, cell.all) for cell in cells]
     # A heading such as "Waste and recycling" is named by its first half.
     heading = label_terms(re.sub(r" and \w+", "", entry.heading)) | label_terms(entry.heading).optional
-    return [heading, *cells, *keys, label_terms(item)]
+    return [Terms(heading.needed - DOCUMENT, heading.all), *cells, *keys, label_terms(item)]
 
 
 def match(question: Question, figure: Figure, rivals: frozenset[str]) -> Match | None:
@@ -94,6 +95,8 @@ def match(question: Question, figure: Figure, rivals: frozenset[str]) -> Match |
     aside = terms(figure.aside)
     if not figure.item and figure.listed:
         levels[-1] = aside
+    elif not entry.key and not figure.quantity.unit and aside.needed & asked.needed - levels[0].all:
+        levels = [levels[0].optional, terms(figure.aside.partition("(")[0])]  # "18 regions" names itself.
     known = frozenset().union(*(level.all for level in levels), aside.all, surroundings(entry))
     if figure.quantity.unit == "%" and re.search(r"\bof (?:\S+ ){0,3}population", question.text):
         known |= {"popul"}
@@ -140,7 +143,7 @@ def _covers(asked: frozenset[str], levels: list[Terms], figure: Figure, by_item:
     if outer and not outer & asked:
         is_share_of_subject = figure.quantity.unit == "%" and not (own | outer) & _STRICT
         if not is_share_of_subject:
-            return None if own <= _STRICT or outer & MEASURES else False
+            return None if own <= _STRICT or outer & MEASURES else own <= asked and not figure.listed
     if own - asked - VARIANTS:
         return None if (own - asked) & MEASURES and not own & asked - MEASURES else False
     return not (outer & MEASURES - asked - {"product", "popul"}) and all(level & asked for level in named[1:])

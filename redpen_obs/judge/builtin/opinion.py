@@ -55,7 +55,7 @@ def _doubt(statement: Statement, verdict: Verdict, cited: list[Evidence], model:
         if any(map(words.is_place, words.names(statement.text) - words.terms(sources).all)):
             return "The cited source does not name the place that the claim is about."
     quoted = Excerpt(cited[0], f"{cited[0].section} {verdict.quote or cited[0].text}")
-    reading = model.read([(quoted.premise, statement.text)])[0]
+    reading = model.read([(quoted.premise(statement.text), statement.text)])[0]
     if verdict.label == "TRUE" and (reading.supports < PLAUSIBLE or quoted.is_hearsay(statement.text)):
         return "The built-in judge does not find the claim in the quoted words."
     if verdict.label == "FALSE" and reading.contradicts < PLAUSIBLE / 3:

@@ -30,6 +30,7 @@ _HAPPENS_ONCE = re.compile(
     r"\b(?:born|died|founded|formed|established|created|released|published|built|opened|joined|invented"
     r"|discovered|independen\w+|launched|premiered|signed|abolished|adopted|came out|began|ended)\b"
 )
+_ONE_ANSWER = re.compile(rf"\b(?:is|are|was|were|only)\b|{_HAPPENS_ONCE.pattern}")
 _ANSWER = re.compile(r"(?:(Yes)|No)\b(?! [a-z])")
 _ASKING = re.compile(r"^(?:Did|Does|Do|Is|Are|Was|Were|Has|Have|Had|Can) (?:it true that )?|\?\W*$")
 _ABSENCE = re.compile(
@@ -74,7 +75,7 @@ class Trial:
         if self.answer is not None:
             asked = f"{_ASKING.sub('', tidy(excerpt.question))}."
             return (asked, claim) if self.answer else (claim, asked)
-        return f"{excerpt.question} {excerpt.premise}" if self.denies else excerpt.premise, claim
+        return f"{excerpt.question if self.denies else ''} {excerpt.premise(claim)}".strip(), claim
 
     @property
     def denies(self) -> bool:
@@ -97,7 +98,8 @@ class Trial:
         if subject & excerpt.terms or (not subject and self.statement.topic & excerpt.terms):
             return True
         rivals = set(filter(words.is_place, excerpt.terms)) if any(map(words.is_place, subject)) else None
-        return not excerpt.evidence.title and not rivals and bool(_NAMELESS.search(excerpt.plain[:60]))
+        opening = excerpt.plain[: 60 if self.statement.topic & excerpt.terms else 6]
+        return not excerpt.evidence.title and not rivals and bool(_NAMELESS.search(opening))
 
     @property
     def same_time(self) -> bool:
@@ -175,10 +177,15 @@ def _by_words(trial: Trial, reading: Reading) -> Finding | None:
         return None
     days = {q.value for q in statement.quantities if q.unit == "date"}
     dated = statement.is_open_ended or (trial.same_time and days <= {q.value for q in excerpt.quantities})
-    if reading.supports >= SUPPORTS and dated and trial.is_asserted:
+    if reading.supports >= SUPPORTS and dated and trial.is_asserted and not excerpt.scatters(statement.text):
         return _read(trial, "supported", reading.supports)
     another_time = excerpt.years and not trial.same_time and not _HAPPENS_ONCE.search(statement.text)
-    if reading.contradicts >= CONTRADICTS and not another_time:
+    # "Russia invaded Ukraine" does not rule out that it invaded anywhere else.
+    another_object = trial.unshared & words.names(
+        statement.text
+    ) - statement.subject and not _ONE_ANSWER.search(statement.text)
+    reported = excerpt.is_hearsay(statement.text) and not trial.denies
+    if reading.contradicts >= CONTRADICTS and not (another_time or another_object or reported):
         return _read(trial, "contradicted", reading.contradicts)
     return None
 

@@ -14,7 +14,10 @@ from redpen_obs.text.quantities.units import dimension
 MAX_FIGURES = 1500
 _COUNTS_NATIONALS = re.compile(r"^There (?:are|were) .*\b[A-Z]\w+(?:ns|ese|is|ards|es)\b")
 _HAS_PEOPLE = re.compile(
-    r"(?i)\b(?:ha(?:s|ve|d)|home to|there(?:'s| are| is| were)|liv(?:es?|ing|ed)|country of|populous)\b"
+    r"(?i)\b(?:ha(?:s|ve|d)|home to|there(?:'s| are| is| were)|liv(?:es?|ing|ed)|(?:country|nation) of)\b"
+)
+_OF_HEADCOUNTS = words.stems(
+    "population home live country nation total whole entire today current overall boast"
 )
 
 
@@ -28,8 +31,9 @@ def question(statement: Statement, dropped: Iterable[Quantity] = (), *, add: str
     asked = words.terms(f"{text} {add}")
     if _COUNTS_NATIONALS.search(statement.text):
         asked |= words.terms("people")
-    elif "popul" not in asked.needed and not _HAS_PEOPLE.search(text) and asked.needed <= words.names(text):
-        asked -= {"popul"}  # "Ten million people in Spain" alone is a fragment.
+    mere_words = asked.needed <= words.names(text)
+    if mere_words and not (_HAS_PEOPLE.search(text) and asked.all - asked.needed <= _OF_HEADCOUNTS):
+        asked -= {"popul"} - asked.needed  # "Two million people came to Spain" does not count its people.
     names = words.names(statement.text) & asked.needed - words.MEASURES - words.QUALIFIERS
     return Question(asked, names, statement.owner, statement.text)
 

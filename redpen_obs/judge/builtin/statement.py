@@ -21,8 +21,13 @@ _OPENING = re.compile(
     r"^(?:(?:and|but|so|now|well|look|listen|folks|okay|see|yes|no(?=,)|you know|i mean|in fact|remember|frankly"
     r"|ladies and gentlemen|(?:the )?(?:fact|truth|reality)(?: of the matter)? is|(?:we all|everybody|everyone|we) knows?"
     r"|let me (?:tell you|be clear|remind you)|i(?: can|'ll) tell you|let's (?:be \w+|not forget)|don't forget"
-    r"|believe (?:me|it or not)|by the way)(?: that)?[,:]? )+",
+    r"|did you know|(?:i'd|i would|i want to|may i) (?:remind you|point out)|keep in mind|as you know"
+    r"|according to [^,]{1,40}(?=,)|believe (?:me|it or not)|by the way)(?: that)?[,:]? )+",
     re.I,
+)
+_CLOSING = re.compile(
+    r"(?:, (?:believe (?:me|it or not)|period|full stop|my friends?|ladies and gentlemen|you know|right|okay"
+    r"|(?:and )?(?:which|that)(?: is|'s) [a-z ]{1,30})|,? according to [\w' .]{1,40})[.?!]*$"
 )
 _RELATIVE_YEARS = re.compile(
     r"\b(?:(?<!the )last year|(this year)|(\w+) years ago|(?<!than )a year ago)\b", re.I
@@ -56,7 +61,9 @@ class Statement:
     @classmethod
     def of(cls, claim: Claim) -> "Statement":
         today = claim.date or datetime.date.today()
-        text = _OPENING.sub("", tidy(claim.text.replace("’", "'")))
+        said = tidy(claim.text[: 2 * MAX_CHARS].replace("’", "'"))
+        text = _CLOSING.sub(".", _OPENING.sub("", said))
+        text = text.replace("?", ".") if said.lower().startswith("did you know") else text
         return cls(with_years(text, today.year), today)
 
     def reworded(self, text: str) -> "Statement":
@@ -162,7 +169,7 @@ def without(text: str, dropped: Iterable[Quantity]) -> str:
 def nouns_within(text: str, quantity: Quantity) -> str:
     """The "births" of "7 births per 1,000", and the "child" of "one child in four"."""
     inside = text[quantity.start : quantity.end] if quantity.per or quantity.unit == "%" else ""
-    nouns = re.search(r"\w ([a-z() ]+?)(?:/| per (?!cent)| for every | in | out of )", inside)
+    nouns = re.search(r"\w ([a-z() ]+)(?:/| per (?!cent)| for every | in | out of )", inside)
     return nouns[1] if nouns else ""
 
 

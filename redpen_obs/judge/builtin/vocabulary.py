@@ -18,7 +18,7 @@ whopping staggering massive huge mere incredible astonishing full good solid tin
 name called known type kind source prevalence density incidence access user use strength index consist
 high tall long wide old worth live living home own won win gain became become achieve declare
 identify consider classify class follow belong practise practice adult person individual partner product
-buy bought sell sold buyer customer operational operating operate working proven service main major key top leading big biggest large largest"""
+host peak taken buy bought sell sold buyer customer operational operating operate working proven service main major key top leading big biggest large largest"""
 """A source need not have them, nor a claim. They settle ties."""
 
 QUALIFIERS = """youth male female growth urban rural infant maternal elderly external other former previous
@@ -37,7 +37,7 @@ unemployment population income price cost tax electricity tobacco alcohol death 
 
 DOCUMENT = """brief briefing notes note report pack fact facts sheet factsheet profile statistics stats data
 dataset figures summary overview table background key research library evidence passage document final draft
-indicators guide city town county district borough council state inc ltd plc company corporation"""
+results highlights finances financial indicators guide city town county district borough council state inc ltd plc company corporation"""
 """In a title, these are no part of its subject's name."""
 
 _PERSONS = r"(?:people|inhabitants|residents|citizens|souls|persons)"
@@ -96,22 +96,25 @@ PARAPHRASES = {
     r"unemployed|jobless(?:ness)?|out of (?:work|a job)|without (?:work|a job|jobs)|looking for (?:work|a job)": (
         "unemployment"
     ),
-    r"(?:labou?r|work) ?force|workers?|working population": "?workforce ?population",
+    r"(?:labou?r|work) ?force|working population": "workforce ?population",
+    r"workers?": "?workforce",
     r"staff|employees|headcount|employs|personnel": "personnel",
     r"wages?|salary|salaries|pay|earnings|earns?": "wage",
     r"gross domestic product|(?:economic|national) output|econom(?:y|ies|ic)": "gdp",
     r"(?:consumer )?prices(?! of)|cost of living|cpi": "inflation",
     r"(?:below |under )?(?:the )?poverty line|poor": "poverty",
     r"gini(?: index| coefficient| score)*(?: - distribution of family income)?": "gini",
-    r"spen(?:ds?|t|ding)|outlays?|expenses|invests?|invested|pays for|paid for": "expenditure",
+    r"spen(?:ds?|t|ding)|expenditures?|outlays?|invests?|invested|pa(?:ys|id) for": "expenditure ?government ?budget",
     r"(?:military|defen[sc]e) budget": "military expenditure",
-    r"(?:national|government|public|federal|sovereign) debt|owes?": "debt ?public",
+    r"(?:national|government|public|federal|sovereign) debt|owes?": "debt ?public ?government",
     r"foreign(?= debt)": "external",
     r"(?:foreign(?: exchange| currency)?|currency) (?:and gold )?reserves|reserves of foreign exchange and gold": (
         "forex ?reserves ?gold"
     ),
     r"takings|turnover|receipts|t(?:akes?|ook) in|br(?:ings?|ought) in|collect(?:s|ed)?": "revenue",
-    r"government|federal|public": "?government ?budget ?public",
+    r"government|federal|public": "government ?budget ?public",
+    r"budget": "budget ?government ?expenditure",
+    r"tax(?:es|ation)?": "tax ?government",
     r"(?:sells?|sold|ships?|shipped)(?=.*\b(?:abroad|overseas))": "export ?abroad",
     r"(?:buys?|bought)(?=.*\b(?:abroad|overseas))": "import ?abroad",
     r"export(?:s|ed|ing|ers?)?": "export ?abroad",
@@ -144,6 +147,7 @@ PARAPHRASES = {
     r"rubbish|garbage|trash|(?:municipal )?(?:solid )?waste": "waste",
     r"produc(?:es?|ed|ing|tion)|pump(?:s|ed)?|generat(?:es?|ed|ion)|output|mine[sd]": "production",
     r"consum(?:es?|ed|ption)|burn(?:s|ed|t)?": "consumption",
+    r"used to|once|formerly": "former",
     r"use[sd]?|usage": "?consumption ?use",
     r"online|the web": "internet",
     r"(?:mobile|cell(?:ular)?)(?: ?phones?| cellular)?|mobiles": "mobile ?telephone ?subscription",
@@ -155,11 +159,12 @@ PARAPHRASES = {
     r"merchant (?:marine|fleet|navy|ships|vessels)": "merchant ?ship",
     r"unesco": "?unesco",
     # Government and war
-    r"defen[sc]e|armed forces|army": "military",
+    r"military|defen[sc]e|armed forces|army": "military ?government",
     r"active[ -]duty|active": "?active",
     r"troops|soldiers|service ?members": "personnel ?military",
     r"parliament(?:ary)?(?! \w*(?:cy|ic|al)\b)|legislature|legislative branch|mps|lawmakers": "legislature ?seat",
     r"(?:head|chief) of (?:state|government)|leader|led by": "?leader",
     r"voting age|suffrage|(?:can|to) vote(?: at| from)?": "suffrage ?age",
+    r"members?": "?member ?seat",
     r"capital city": "capital",
 }

@@ -19,7 +19,7 @@ _HEDGES: dict[Hedge, str] = {
     "just_over": r"(?:just|slightly|a (?:little|bit)(?: bit)?|barely) (?:over|above|more than)",
     "just_under": r"(?:just|slightly|a (?:little|bit)(?: bit)?) (?:under|below|(?:less|fewer) than|sh(?:y|ort) of)",
     "over": r"(?:(?:well|way|far) )?(?:over|above|(?:more|greater|higher) than|north of)|upwards? of|in excess of"
-    r"|exceed(?:s|ed|ing)?|top(?:s|ped)|surpass(?:es|ed)|>",
+    r"|exceed(?:s|ed|ing)?|top(?:s|ped)|(?:sur)?pass(?:es|ed)|>",
     "under": r"(?:(?:well|way|far) )?(?:under|below|(?:less|fewer|lower) than|south of)|not even|<",
     "nearly": r"nearly|almost|approaching|pushing|not quite|close to",
     "about": r"about|around|roughly|approximately|approx\.?|some|something like|an estimated|circa|maybe|~",
