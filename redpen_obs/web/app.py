@@ -13,7 +13,7 @@ from redpen_obs.daemon import Daemon
 from redpen_obs.errors import Conflict, NotFound, RedPenError
 from redpen_obs.journal.store import NotWritten
 from redpen_obs.studio import Studio
-from redpen_obs.web import access, archive, bodies, checking, desk, feeds, overlay, shows
+from redpen_obs.web import access, archive, bodies, checking, desk, feeds, overlay, setup, shows
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +45,7 @@ def create(studio: Studio, token: str) -> Flask:
         app.register_blueprint(checking.routes(studio))
         app.register_blueprint(shows.routes(studio))
         app.register_blueprint(archive.routes(studio))
+        app.register_blueprint(setup.routes(studio, token))
     return app
 
 

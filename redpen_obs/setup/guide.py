@@ -1,0 +1,150 @@
+"""What the set-up page sees of a running daemon, and what it may change."""
+
+import os
+import secrets
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+from pydantic import SecretStr
+
+from redpen_obs import paths
+from redpen_obs.daemon import Daemon
+from redpen_obs.errors import Conflict, RedPenError
+from redpen_obs.evidence import Retriever
+from redpen_obs.graphics.themes import THEMES
+from redpen_obs.journal import shows
+from redpen_obs.obs import discovery
+from redpen_obs.records import Card, Status
+from redpen_obs.setup import markers, privacy, scenes
+from redpen_obs.setup.gemma import Download
+
+COLORS = ("brand", "panel", "true", "false", "misleading", "unverified")
+EDITABLE = (
+    *(f"obs.{key}" for key in ("enabled", "host", "port", "password")),
+    *(f"engine.{key}" for key in ("name", "url", "model")),
+    *(f"evidence.{key}" for key in ("offline", "contact", "wikipedia", "openalex", "searxng_url")),
+    *(f"evidence.{name}_key" for name in ("serpapi", "factcheck", "openalex")),
+    *(f"graphics.{key}" for key in ("theme", "position")),
+    *(f"graphics.{name}_color" for name in COLORS),
+    "server.lan",
+)
+TEST_CARD = Card(
+    check="test",
+    verdict="UNVERIFIED",
+    claim="TEST CARD. This is not a fact check, and nobody said it.",
+    speaker="Test",
+    fact="If you can read this in OBS, the overlay works.",
+    source="Red Pen set-up",
+)
+TEST_CARD_S = 6
+
+
+class Guide:
+    def __init__(self, daemon: Daemon) -> None:
+        self._daemon = daemon
+        self._saving = threading.RLock()
+        self.download = Download()
+
+    def overview(self) -> dict[str, Any]:
+        """Quick, for it is asked each second. Of a secret it tells only whether there is one."""
+        daemon, settings = self._daemon, self._daemon.settings
+        values = {key: attrgetter(key)(settings) for key in EDITABLE}
+        theme = THEMES[settings.graphics.theme]
+        with daemon.show.reading() as state:
+            inputs = state.inputs if state.ended is None else ("none",)
+        return {
+            "first_run": markers.is_first_run(),
+            "settings": {key: bool(v) if isinstance(v, SecretStr) else v for key, v in values.items()},
+            "pinned": [key for key in EDITABLE if self._is_pinned(key)],
+            "lights": {name: light.model_dump() for name, light in daemon.lights().items()},
+            "obs": {
+                "connected": daemon.link.visible() is not None,
+                "live": bool(daemon.link.live()),
+                "found_port": next((found.port for found in discovery.installed()), None),
+            },
+            "inputs": inputs,
+            "download": self.download.progress,
+            "logo": bool(settings.graphics.logo),
+            "theme_colors": {"brand": theme.brand, "panel": theme.panel, **theme.verdicts},
+            "leaves": privacy.leaving(settings),
+        }
+
+    def change(self, changes: Mapping[str, Any]) -> None:
+        """Blank text, like None, brings a setting's default back."""
+        for key in changes:
+            if key not in EDITABLE:
+                raise RedPenError(f"Set-up does not change '{key[:50]}'.", "Use the settings file.")
+        self._save({key: (v.strip() or None) if isinstance(v, str) else v for key, v in changes.items()})
+
+    def place_overlay(self, names: Sequence[str]) -> None:
+        with self._saving:
+            scenes.place(self._daemon.settings.obs, self._daemon.overlay_url, names)
+            self._save({"obs.add_source": True, "obs.scenes": list(names)})
+
+    def remove_overlay(self) -> None:
+        """The daemon is told first, or it would put the overlay back."""
+        with self._saving:
+            self._save({"obs.add_source": False, "obs.scenes": None})
+            scenes.remove(self._daemon.settings.obs, self._daemon.overlay_url)
+
+    def listen_to(self, inputs: Sequence[str], *, end_show: bool) -> None:
+        """A show has one input, so this starts another. One in which nothing happened is not kept."""
+        daemon, previous = self._daemon, self._daemon.show
+        with previous.reading() as state:
+            used = bool(state.lines or state.checks or state.recordings)
+            running = state.ended is None
+            context = None if daemon.production.source.finite or not running else state.context
+        if used and running and not end_show:
+            raise Conflict("A show is running, and a new input ends it.", "It stays in the archive.")
+        daemon.start_show(inputs, context)
+        self._save({"listen.inputs": list(inputs)})
+        if not used:
+            with suppress(RedPenError, OSError):
+                shows.delete(previous.id)
+
+    def pull(self, model: str) -> None:
+        """Uses the model once it is there."""
+        engine = self._daemon.settings.engine
+        chosen = {"engine.model": model} | ({"engine.name": "auto"} if engine.name == "builtin" else {})
+        self.download.start(engine, model, lambda: self._save(chosen))
+
+    def try_search(self) -> dict[str, Status]:
+        with closing(Retriever(self._daemon.settings.evidence)) as retriever:
+            return retriever.try_providers()
+
+    def set_logo(self, picture: bytes | None) -> None:
+        """Keeps a copy in the data folder. A file that is no picture leaves the old logo in place."""
+        copy = paths.home() / "logos" / secrets.token_hex(4)
+        with self._saving:
+            try:
+                if picture is not None:
+                    with paths.replacing(copy) as scratch:
+                        scratch.write_bytes(picture)
+                self._save({"graphics.logo": None if picture is None else str(copy)})
+            except RedPenError as error:
+                if str(copy) not in error.remedy:
+                    raise
+                raise RedPenError(error.remedy.replace(str(copy), "This file")) from None
+            finally:
+                self._drop_unused_logos(copy.parent)
+
+    def show_test_card(self) -> None:
+        self._daemon.test(TEST_CARD, TEST_CARD_S)
+
+    def _drop_unused_logos(self, folder: Path) -> None:
+        for file in folder.glob("[0-9a-f]" * 8):
+            if file != self._daemon.settings.graphics.logo:
+                file.unlink()
+
+    def _is_pinned(self, key: str) -> bool:
+        """Whether a flag or the environment overrides the settings file."""
+        return key in self._daemon.source.flags or f"REDPEN_{key.upper().replace('.', '__')}" in os.environ
+
+    def _save(self, changes: Mapping[str, Any]) -> None:
+        with self._saving:
+            self._daemon.source.save(changes)
+            self._daemon.reconfigure()

@@ -1,0 +1,28 @@
+"""A client of the daemon that is running with this data folder."""
+
+from urllib.parse import urlsplit
+
+import httpx
+
+from redpen_obs.errors import RedPenError
+
+TIMEOUT_S = 60
+
+
+class Running:
+    def __init__(self, overlay_url: str, token: str) -> None:
+        self.port = urlsplit(overlay_url).port or 80
+        self._headers = {"Authorization": f"Bearer {token}"}
+
+    def call(self, method: str, route: str) -> None:
+        """`route` is under /api/setup."""
+        url = f"http://127.0.0.1:{self.port}/api/setup{route}"
+        try:
+            reply = httpx.request(method, url, headers=self._headers, timeout=TIMEOUT_S, trust_env=False)
+            refusal = None if reply.is_success else str(reply.json()["error"])
+        except (httpx.HTTPError, ValueError, KeyError):
+            raise RedPenError("Red Pen is running, but does not answer.", "Stop it and try again.") from None
+        if reply.status_code == 401:
+            raise RedPenError("The running Red Pen has another token.", "Set REDPEN_TOKEN as it was for it.")
+        if refusal:
+            raise RedPenError(refusal)

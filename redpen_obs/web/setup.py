@@ -1,0 +1,142 @@
+"""Routes for the set-up page."""
+
+import dataclasses
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import segno
+from flask import Blueprint, request
+from pydantic import Field
+
+from redpen_obs.daemon import Daemon
+from redpen_obs.errors import Conflict
+from redpen_obs.journal.document import Json
+from redpen_obs.setup import documents, gemma, markers, scenes
+from redpen_obs.setup.guide import Guide
+from redpen_obs.setup.meters import Meters
+from redpen_obs.web import access
+from redpen_obs.web.bodies import Body, body
+
+LOGO_LIMIT_BYTES = 20_000_000
+
+Text = Annotated[str, Field(max_length=2000, pattern=r"^[^\x00]*$")]
+
+
+class Changes(Body):
+    settings: dict[str, bool | int | Text | None]
+
+
+class Scenes(Body):
+    scenes: list[Text] = Field(min_length=1, max_length=200)
+
+
+class Inputs(Body):
+    inputs: list[Text] = Field(min_length=1, max_length=20)
+    end_show: bool = False
+
+
+class Model(Body):
+    model: str = Field(pattern=r"^\w[\w.:/-]{0,199}$")
+
+
+class Document(Body):
+    source: Text
+
+
+def routes(daemon: Daemon, token: str) -> Blueprint:
+    api = Blueprint("setup", __name__, url_prefix="/api/setup")
+    guide, meters = Guide(daemon), Meters()
+    serving_lan = daemon.settings.server.lan
+
+    def link(host: str) -> str:
+        return access.link(host, urlsplit(daemon.overlay_url).port or 80, token)
+
+    def lan_links() -> list[str]:
+        if not serving_lan:
+            raise Conflict("Other devices are not let in.", "Switch that on, and start Red Pen again.")
+        return [link(address) for address in access.lan_addresses()]
+
+    @api.get("")
+    def overview() -> Json:
+        return {**guide.overview(), "serving_lan": serving_lan, "overlay_url": daemon.overlay_url}
+
+    @api.patch("")
+    def change() -> Json:
+        guide.change(body(Changes).settings)
+        return overview()
+
+    @api.post("/reload")
+    def reload() -> Json:
+        """After `redpen setup` has changed the settings file."""
+        daemon.reconfigure()
+        return {}
+
+    @api.post("/done")
+    def done() -> Json:
+        markers.mark_set_up()
+        return {}
+
+    @api.route("/scenes", methods=["GET", "PUT", "DELETE"])
+    def overlay_scenes() -> Json:
+        if request.method == "PUT":
+            guide.place_overlay(body(Scenes).scenes)
+        elif request.method == "DELETE":
+            guide.remove_overlay()
+        found = scenes.survey(daemon.settings.obs, daemon.overlay_url)
+        return {"scenes": found.scenes, "program": found.program, "placed": found.placed}
+
+    @api.post("/test-card")
+    def test_card() -> Json:
+        guide.show_test_card()
+        return {"visible": daemon.link.visible()}
+
+    @api.get("/devices")
+    def devices() -> Json:
+        keys = ("name", "label", "loopback", "default", "level")
+        found = map(dataclasses.asdict, meters.read())
+        return {"devices": [{key: source[key] for key in keys} for source in found]}
+
+    @api.put("/inputs")
+    def inputs() -> Json:
+        given = body(Inputs)
+        guide.listen_to(given.inputs, end_show=given.end_show)
+        return overview()
+
+    @api.get("/models")
+    def models() -> Json:
+        return gemma.offer(daemon.settings.engine)
+
+    @api.post("/models")
+    def pull() -> Json:
+        guide.pull(body(Model).model)
+        return overview()
+
+    @api.route("/library", methods=["GET", "POST", "DELETE"])
+    def library() -> Json:
+        if request.method == "POST":
+            documents.add(body(Document).source, daemon.settings.evidence)
+        elif request.method == "DELETE":
+            documents.remove(body(Document).source)
+        return {"sources": documents.listing()}
+
+    @api.post("/search")
+    def try_search() -> Json:
+        return {"providers": {name: status.model_dump() for name, status in guide.try_search().items()}}
+
+    @api.route("/logo", methods=["POST", "DELETE"])
+    def logo() -> Json:
+        request.max_content_length = LOGO_LIMIT_BYTES
+        guide.set_logo(request.get_data() if request.method == "POST" else None)
+        return overview()
+
+    @api.get("/links/dock")
+    def dock() -> Json:
+        """Links hold the token, so they are given only when asked for by name."""
+        return {"link": link(urlsplit(daemon.overlay_url).hostname or "127.0.0.1")}
+
+    @api.get("/links/lan")
+    def lan() -> Json:
+        codes = ((one, segno.make_qr(one).png_data_uri(scale=6, border=4)) for one in lan_links())
+        return {"links": [{"link": one, "qr": code} for one, code in codes]}
+
+    return api

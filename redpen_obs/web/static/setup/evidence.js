@@ -1,0 +1,98 @@
+// The library, the searches and their keys, and what they send away.
+
+import { get, post, request, upload } from "../shared/api.js";
+import { fill, h, link, note } from "../shared/dom.js";
+import { action, box, filePicker, following, light, more, outcome, report, saved, secret, setting, toggle } from "./parts.js";
+import { watch } from "./store.js";
+
+const ROUTE = "/api/setup/library";
+const READING_MS = 30 * 60_000;
+const FORMATS = ".md,.markdown,.txt,.html,.htm,.pdf,.docx,.csv,.tsv,.xlsx";
+
+function library() {
+  const list = h("div.slot");
+  const result = outcome();
+  const place = h("input.grow", { "aria-label": "A folder or a web address", placeholder: "Or a folder's path, or a web address" });
+  const add = async (source) => draw(await post(ROUTE, { source }, READING_MS));
+
+  function row({ source, name, passages, skipped }) {
+    const remove = action("Remove", result, async () => draw(await request("DELETE", ROUTE, { source })), "compact");
+    remove.setAttribute("aria-label", `Remove ${name}`);
+    const about = [`${passages.toLocaleString()} passage${passages === 1 ? "" : "s"}`, ...skipped.map((why) => `Skipped: ${why}`)];
+    return h("div.row", h("span.grow", h("b", { dir: "auto" }, name), about.map((line) => h("span.soft.small", line))), remove);
+  }
+
+  function draw({ sources }) {
+    fill(list, sources.map(row));
+  }
+
+  async function addFiles(files) {
+    const problems = [];
+    for (const file of files) {
+      fill(result, note("", `Reading ${file.name}…`));
+      await upload("/api/uploads", file)
+        .then(({ input }) => add(input))
+        .catch((error) => problems.push(note("bad", error.message)));
+    }
+    fill(result, problems);
+  }
+
+  const addPlace = action("Add", result, () => add(place.value).then(() => void (place.value = "")));
+  place.onkeydown = (event) => event.key === "Enter" && addPlace.click();
+  report(result, async () => draw(await get(ROUTE)));
+  return box(
+    "Your documents",
+    h("p.soft", "Briefings, reports and tables that you trust: PDF, Word, Excel, CSV, web pages or text. They are searched first."),
+    list,
+    h("div.cluster", filePicker("Add files", { multiple: true, accept: FORMATS }, addFiles), place, addPlace),
+    result,
+  );
+}
+
+function web() {
+  const result = outcome();
+
+  async function tryThem() {
+    await saved();
+    const found = Object.values((await post("/api/setup/search", null, 30_000)).providers);
+    return found.length ? found.map(light) : note("", "No search is switched on.");
+  }
+
+  const online = h(
+    "div.stack",
+    setting("evidence.contact", "Your email address, for Wikipedia", "Only Wikipedia gets it, and then allows 200 requests a minute instead of 10."),
+    secret("evidence.serpapi_key", "SerpApi key", ["Optional, for Google search. A claim uses two or three of your plan's searches. ", link("https://serpapi.com/manage-api-key", "Get a SerpApi key")]),
+    more(
+      "More searches",
+      secret("evidence.factcheck_key", "Google API key", "For published fact checks, through Google's Fact Check Tools."),
+      secret("evidence.openalex_key", "OpenAlex key", "For scientific papers. It is free; without it, only a few searches a day are allowed."),
+      setting("evidence.searxng_url", "Your own SearXNG's address"),
+      toggle("evidence.wikipedia", "Search Wikipedia"),
+      toggle("evidence.openalex", "Search OpenAlex"),
+    ),
+    action("Try the searches", result, tryThem),
+    result,
+  );
+  watch(({ settings }) => (online.hidden = settings["evidence.offline"]));
+  return box("The web", toggle("evidence.offline", "Look for evidence on the web too", { inverted: true }), online);
+}
+
+export default {
+  name: "Evidence",
+  title: "Give it something to check against",
+  lead: "A verdict rests only on a source that Red Pen retrieved. With none, a claim is UNVERIFIED.",
+  summary({ settings, lights }) {
+    const own = ["ok", "warn"].includes(lights.library?.state) && !/empty/.test(lights.library.detail);
+    const words = settings["evidence.offline"] ? (own ? "Documents only" : "None yet") : own ? "Documents and the web" : "The web only";
+    return [words, own || settings["evidence.serpapi_key"] || settings["evidence.contact"]];
+  },
+  build: () => [
+    library(),
+    web(),
+    box(
+      "What leaves this PC",
+      following((now) => now.leaves, (lines) => h("ul.bullets", lines.map((line) => h("li", line)))),
+      h("p.soft", "Nothing else does. Your sound and recordings stay here, and Red Pen reports to nobody."),
+    ),
+  ],
+};

@@ -1,0 +1,90 @@
+// The built-in models or Gemma, and Gemma's download.
+
+import { get, post } from "../shared/api.js";
+import { h, link, note, redraw } from "../shared/dom.js";
+import { action, box, following, isPinned, lights, more, outcome, setting } from "./parts.js";
+import { adopt, repeat, save, setup } from "./store.js";
+
+const ASK_MS = 3000;
+const ROUTE = "/api/setup/models";
+
+const usesBuiltin = () => setup.now.settings["engine.name"] === "builtin";
+const isPulling = (now) => now.download?.state === "running";
+
+function row(name, about, recommended, control) {
+  return h("div.row", h("span.grow", h("b", name), h("span.soft.small", about)), recommended && h("span.tag.good", "recommended"), control);
+}
+
+function progress(download) {
+  if (!download) return null;
+  const { model, state, detail, share } = download;
+  if (state !== "running") return note(state === "done" ? "good" : "bad", detail);
+  const words = share === null ? detail : `${Math.floor(share * 100)}%`;
+  return [h("p", `Downloading ${model}: ${words}. You can go on to the next step.`), h("progress", { value: share ?? 0, "aria-label": "Downloaded" })];
+}
+
+function choices() {
+  const list = h("div.slot", h("p.soft", "Looking at this PC…"));
+  const result = outcome();
+  let offer;
+
+  function control(label, name, work) {
+    const press = action(label, result, () => work().then(draw), "compact");
+    press.setAttribute("aria-label", `${label} ${name}`);
+    press.disabled = isPinned("engine.name") || isPinned("engine.model") || (label === "Download" && (Boolean(offer.problem) || isPulling(setup.now)));
+    return press;
+  }
+
+  function gemma({ name, installed, size_gb, memory_gb }) {
+    const about = [installed ? "Installed." : size_gb && `A ${size_gb} GB download.`, memory_gb && `Needs about ${Math.ceil(memory_gb)} GB of free video memory.`];
+    const use = () => save({ "engine.model": name, ...(usesBuiltin() && { "engine.name": "auto" }) });
+    const pull = async () => adopt(await post(ROUTE, { model: name }));
+    const chosen = installed && !usesBuiltin() && name === setup.now.settings["engine.model"];
+    const button = chosen ? h("span.tag", "chosen") : installed ? control("Use", name, use) : control("Download", name, pull);
+    return row(name, about.filter(Boolean).join(" "), name === offer.recommended, button);
+  }
+
+  function builtin() {
+    const name = "the built-in models";
+    const button = usesBuiltin() ? h("span.tag", "chosen") : control("Use only", name, () => save({ "engine.name": "builtin" }));
+    return row("Built-in models", "English only. They need no graphics card, and stand in whenever Gemma is away.", !offer.recommended, button);
+  }
+
+  function draw() {
+    const { settings } = setup.now;
+    redraw(list, [offer, settings["engine.name"], settings["engine.model"], isPulling(setup.now)], () => [
+      h("p", offer.advice),
+      h("div.rows", builtin(), offer.models.map(gemma)),
+      offer.problem && h("p.soft", "Gemma runs in Ollama, a free program. Install it from ", link("https://ollama.com/download", "ollama.com"), " and start it: this page notices by itself."),
+      isPinned("engine.name") && note("warn", "Red Pen was started with --engine, which overrides this choice."),
+    ]);
+  }
+
+  repeat(async () => {
+    offer = await get(ROUTE).catch(() => offer);
+    if (offer) draw();
+  }, ASK_MS);
+  return [list, result];
+}
+
+export default {
+  name: "Models",
+  title: "Choose what checks the claims",
+  lead: "The built-in models work with nothing to install. Gemma reads more kinds of claim, and other languages, if your graphics card has room.",
+  summary(now) {
+    const { state, detail } = now.lights.engine;
+    if (isPulling(now)) return [`Downloading: ${Math.floor((now.download.share ?? 0) * 100)}%`];
+    if (state === "fault") return ["Needs a look"];
+    return detail.startsWith("Loading") ? ["Loading"] : [/built-in/i.test(detail) ? "Built-in" : "Gemma", true];
+  },
+  build: () => [
+    box(
+      null,
+      choices(),
+      following((now) => now.download, progress),
+      h("p.soft.small", "Gemma gives the video memory back when a show ends."),
+      more("Ollama runs on another machine", setting("engine.url", "Its address", "That machine then gets the transcript, and passages from your library.")),
+    ),
+    lights("engine", "settings"),
+  ],
+};
