@@ -86,7 +86,8 @@ def summary(show_id: str) -> Summary:
             (aired,) = db.execute(
                 "SELECT count(DISTINCT check_id) FROM events WHERE kind = 'aired'"
             ).fetchone()
-            (seconds,) = db.execute("SELECT max(at) FROM events").fetchone()
+            query = "SELECT coalesce((SELECT at FROM events WHERE kind = 'show_ended'), max(at)) FROM events"
+            (seconds,) = db.execute(query).fetchone()
             query = "SELECT wall, data FROM events WHERE kind IN ('show_started', 'show_edited') ORDER BY seq"
             headers = [(wall, json.loads(data)) for wall, data in db.execute(query)]
     except RedPenError as error:
