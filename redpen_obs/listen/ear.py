@@ -8,6 +8,7 @@ window overlaps the last few of them, and Whisper is made to begin with those, s
 from bisect import bisect
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from redpen_obs.listen import endings
 from redpen_obs.listen.recognizer import Recognizer
@@ -15,11 +16,11 @@ from redpen_obs.listen.tape import Tape
 from redpen_obs.listen.voice import FRAME_S, VoiceDetector
 from redpen_obs.listen.words import Word, text_of
 
-PAUSE_S = 0.38
+PAUSE_S = 0.41
 """Whisper runs after this much silence,"""
 RUN_S, HURRIED_RUN_S = 5.0, 9.0
 """or after this much speech,"""
-BREATH_S, CONFIRM_S = 0.12, 0.6
+BREATH_S, CONFIRM_S = 0.12, 0.5
 """or soon after a breath, to hear from the next words whether a sentence ended there."""
 SHORTEST_SENTENCE_S = 1.5
 SHORTEST_WORD_S = 0.12
@@ -41,7 +42,7 @@ class Ear:
         *,
         vocabulary: Callable[[], str],
         wanted: Callable[[float, float], bool],
-        on_sentence: Callable[[str, float, float], None],
+        on_sentence: Callable[[Sequence[Word]], None],
     ) -> None:
         self._tape = tape
         self._recognizer = recognizer
@@ -87,7 +88,7 @@ class Ear:
         if self._unheard_s >= SHORTEST_WORD_S:
             self._hear()
         if self._open:
-            self._say(self._settled + self._open, self._voice_end)
+            self._say([*self._settled, *self._open[:-1], replace(self._open[-1], end=self._voice_end)])
         self._rest()
 
     def _on_voice(self, hurry: bool) -> None:
@@ -110,9 +111,9 @@ class Ear:
             return
         if self._unheard_s >= SHORTEST_WORD_S:
             self._hear()
-            if self._open and endings.sounds_final(self._open[-1]):
+            if endings.sounds_final(self._settled + self._open):
                 self._run_s = CONFIRM_S
-        if silent_s >= (endings.patience_s(self._open[-1]) if self._open else endings.LIKELY_S):
+        if silent_s >= endings.patience_s(self._settled + self._open):
             self.flush()
 
     def _hear(self) -> None:
@@ -155,7 +156,7 @@ class Ear:
         start = self._voiced[first + round((1.2 if last.has_digits else 0.4) / FRAME_S)]
         words = [word for word in self._transcribe(start, end, []) if not word.is_punctuation]
         if words:
-            self._settled += [*self._open[:-1], last.until(start)]
+            self._settled += [*self._open[:-1], replace(last, end=start)]
             self._window_start, self._overlap, self._open = start, [], words
         return bool(words)
 
@@ -169,7 +170,7 @@ class Ear:
             cut -= 1
         given = 0
         for end in endings.breaks(words):
-            self._say(words[given:end], words[end - 1].end)
+            self._say(words[given:end])
             given = end
         cut = max(cut, given)
         self._settled, self._open = words[given:cut], words[cut:]
@@ -180,9 +181,14 @@ class Ear:
         if self.position - self._window_start > LONGEST_WINDOW_S:  # Few words in much sound: singing, say.
             self.flush()
 
-    def _say(self, words: Sequence[Word], end: float) -> None:
+    def _say(self, words: list[Word]) -> None:
         """Whisper's times spill into the pauses around a sentence, so they are trimmed to the speech."""
-        if not all(word.is_punctuation for word in words):
-            self._said += words
-            inside = [at for at in self._voiced if words[0].start - FRAME_S < at < end - FRAME_S / 2]
-            self._on_sentence(text_of(words), *endings.span(inside or [min(words[0].start, end)], FRAME_S))
+        if all(word.is_punctuation for word in words):
+            return
+        start, end = words[0].start, words[-1].end
+        inside = [at for at in self._voiced if start - FRAME_S < at < end - FRAME_S / 2]
+        start, end = endings.span(inside or [min(start, end)], FRAME_S)
+        words[0] = replace(words[0], start=start)
+        words[-1] = replace(words[-1], end=end)
+        self._said += words
+        self._on_sentence(words)

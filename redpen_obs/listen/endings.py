@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from redpen_obs.listen.words import Word
+from redpen_obs.listen.words import Word, text_of
 from redpen_obs.text import sentences
 
-FINISHED_S, LIKELY_S, DOUBTFUL_S, UNFINISHED_S = 0.38, 0.6, 1.1, 2.0
+FINISHED_S, LIKELY_S, DOUBTFUL_S, UNFINISHED_S = 0.5, 0.65, 1.1, 2.0
 """The silence that ends a sentence, by how finished it sounds."""
 LONGEST_SENTENCE_S = 25.0
 
@@ -16,11 +16,14 @@ _NUMBER = re.compile(
     r"|fifty|sixty|seventy|eighty|ninety|hundred|thousand))[.,]?$",
     re.IGNORECASE,
 )
-_YEAR_OR_SCALE = re.compile(r"(\b(19|20)\d\d|illion|\bpoint)[.,]?$")
+_YEAR_OR_SCALE = re.compile(r"(\b(19|20)\d\d|illion)[.,]?$")
 
 
-def patience_s(last: Word) -> float:
-    """How long a silence after this word must be to end the sentence."""
+def patience_s(words: Sequence[Word]) -> float:
+    """How long a silence after these words must be to end the sentence."""
+    if not words:
+        return LIKELY_S
+    last = words[-1]
     text = last.text.strip()
     if text.endswith(("...", "…", "-")) or sentences.leads_on(text):
         return UNFINISHED_S
@@ -30,13 +33,13 @@ def patience_s(last: Word) -> float:
         return DOUBTFUL_S
     if _YEAR_OR_SCALE.search(text):
         return LIKELY_S
-    if number_may_go_on(last):
+    if number_may_go_on(last) or (last.plain == "point" and any(map(number_may_go_on, words[-2:]))):
         return DOUBTFUL_S
-    return FINISHED_S if last.stop_chance >= 0.5 or text.endswith("?") else LIKELY_S
+    return FINISHED_S if len(words) > 3 and (last.stop_chance >= 0.5 or text.endswith("?")) else LIKELY_S
 
 
-def sounds_final(last: Word) -> bool:
-    return sentences.ends_sentence(last.text) and patience_s(last) < UNFINISHED_S
+def sounds_final(words: Sequence[Word]) -> bool:
+    return sentences.ends_sentence(text_of(words)) and patience_s(words) < UNFINISHED_S
 
 
 def number_may_go_on(word: Word) -> bool:

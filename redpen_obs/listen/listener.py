@@ -3,22 +3,20 @@
 import logging
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
 from redpen_obs.config.listen import ListenSettings
 from redpen_obs.errors import RedPenError
 from redpen_obs.listen.inputs import feeds
+from redpen_obs.listen.memory import Memory, Said
 from redpen_obs.listen.rehearing import Rehearing, rehear
-from redpen_obs.listen.speakers import repeats
-from redpen_obs.listen.tape import Sound, wav
+from redpen_obs.listen.tape import Tape, wav
 from redpen_obs.listen.track import Track
+from redpen_obs.listen.words import Word, text_of
 from redpen_obs.models import whisper
 from redpen_obs.records import Context, Mixer, Sentence, Status, Trace, no_trace
-from redpen_obs.text import quantities
 
 if TYPE_CHECKING:
     from redpen_obs.listen.recognizer import Recognizer
@@ -32,14 +30,6 @@ LONGEST_CLIP_S = 60
 VOCABULARY_CHARACTERS = 400
 _GIVE_WAY_S = 2
 _WORST_FIRST = ("fault", "warn", "off", "ok")
-
-
-@dataclass(frozen=True)
-class _Said:
-    sentence: Sentence
-    track: Track
-    shift_s: float
-    """The sentence's times less the tape's."""
 
 
 class Listener:
@@ -84,7 +74,7 @@ class Listener:
             )
             for feed in feeds(inputs, headers or {}, paced=paced)
         ]
-        self._said: deque[_Said] = deque(maxlen=500)
+        self._memory = Memory()
         self._recognizer: Recognizer | None = None
         self._processor = ""
         self._trouble: tuple[float, Status] | None = None
@@ -132,27 +122,21 @@ class Listener:
 
     def clip(self, start: float, end: float) -> bytes | None:
         """A WAV of that span, if it is among the last five minutes."""
-        sound = self._recall(start, min(end, start + LONGEST_CLIP_S), margin_s=0.3)
+        sound = self._memory.sound(start, min(end, start + LONGEST_CLIP_S))
         return None if sound is None else wav(sound)
 
     def rehear(self, start: float, end: float, text: str) -> Rehearing:
         """Hears the numbers in `text`, said in that span, a second time. Blocks for a second or so."""
-        sound = self._recall(start, min(end, start + LONGEST_CLIP_S), margin_s=0.2)
-        if sound is None or not self._recognizer or not quantities.numbers(text):
-            return Rehearing()
         with self._rehearing:
-            self._idle.wait(_GIVE_WAY_S)
-            return rehear(self._recognizer, sound, text, self._vocabulary())
+            spoken = self._memory.during(start, end)
+            second = (rehear(said.words, text, partial(self._readings, said.tape)) for said in spoken)
+            return next((hearing for hearing in second if hearing.unsure), Rehearing())
 
-    def _recall(self, start: float, end: float, margin_s: float) -> Sound | None:
-        def fit(said: _Said) -> float:
-            return abs(said.sentence.start - start) + abs(said.sentence.end - end)
-
-        said = min(self._said.copy(), key=fit, default=None)
-        if said is None or end <= start:
-            return None
-        sound = said.track.channel.tape.read(start - said.shift_s - margin_s, end - said.shift_s + margin_s)
-        return sound if sound.any() else None
+    def _readings(self, tape: Tape, start: float, end: float) -> list[tuple[str, float]]:
+        assert self._recognizer
+        sound = tape.read(start - 0.2, end + 0.2)
+        self._idle.wait(_GIVE_WAY_S)
+        return self._recognizer.readings(sound, self._vocabulary()) if sound.any() else []
 
     def _hearing_status(self) -> Status:
         if self.error and not self._recognizer:
@@ -244,17 +228,15 @@ class Listener:
     def _shift_s(self, track: Track) -> float:
         return track.channel.zero - self._origin if track.channel.feed.live else 0.0
 
-    def _say(self, track: Track, text: str, start: float, end: float) -> None:
-        shift_s = self._shift_s(track)
+    def _say(self, track: Track, words: Sequence[Word]) -> None:
+        start, end, shift_s = words[0].start, words[-1].end, self._shift_s(track)
         sentence = Sentence(
-            text=text,
+            text=text_of(words),
             start=round(max(start + shift_s, 0), 2),
             end=round(max(end + shift_s, 0), 2),
             speaker=self.speaker or track.speaker(self.context, start, end),
         )
-        others = (said.sentence for said in list(self._said)[-10:] if said.track is not track)
-        if not self._stop.is_set() and not any(repeats(sentence, other) for other in others):
-            self._said.append(_Said(sentence, track, shift_s))
+        if not self._stop.is_set() and self._memory.add(Said(sentence, words, track.channel.tape, shift_s)):
             self._on_sentence(sentence)
 
     def _vocabulary(self) -> str:

@@ -18,7 +18,7 @@ from redpen_obs.errors import RedPenError
 from redpen_obs.listen.tape import RATE, Sound
 from redpen_obs.listen.words import Word, loops, surprise, whole_words, without_echo
 
-MIN_WINDOW_S, RETRY_WINDOW_S, FULL_WINDOW_S = 6, 15, 30
+MIN_WINDOW_S, LONG_WINDOW_S, FULL_WINDOW_S = 6, 15, 30
 PADDING_S = 1.5
 BEAMS = 3
 """On a CPU the time goes into reading the weights, so three cost hardly more than one."""
@@ -67,12 +67,12 @@ class Recognizer:
         short_s = max(MIN_WINDOW_S, math.ceil(seconds + PADDING_S))
         for window_s, hint in (
             (short_s, prompt),
-            (max(RETRY_WINDOW_S, short_s + 4), ""),
+            (max(LONG_WINDOW_S, short_s + 4), ""),
             (FULL_WINDOW_S, ""),
         ):
             encoded = self._encode(sound, window_s)
             limit = len(known) + self._token_limit(seconds)
-            result = self._generate(encoded, hint, known, limit, beam_size=BEAMS, length_penalty=0)
+            result = self._generate(encoded, hint, known, limit, beam_size=BEAMS)
             tokens = result.sequences_ids[0]
             if len(tokens) < limit and not loops(self._tokens.decode(tokens), twice=window_s == short_s):
                 words = self._align(encoded, tokens, len(known), at, seconds)
@@ -80,11 +80,12 @@ class Recognizer:
                 return [] if is_noise else without_echo(words)
         return []
 
-    def readings(self, sound: Sound, window_s: int, prompt: str) -> list[tuple[str, float]]:
+    def readings(self, sound: Sound, prompt: str) -> list[tuple[str, float]]:
         """The likeliest transcriptions by a wide search, the best first, each with its log probability."""
-        limit = self._token_limit(len(sound) / RATE)
+        seconds = len(sound) / RATE
+        encoded = self._encode(sound, max(LONG_WINDOW_S, math.ceil(seconds + 4)))
         result = self._generate(
-            self._encode(sound, window_s), prompt, [], limit, beam_size=5, num_hypotheses=5, length_penalty=0
+            encoded, prompt, [], self._token_limit(seconds), beam_size=5, num_hypotheses=5
         )
         texts = (self._tokens.decode(tokens).strip() for tokens in result.sequences_ids)
         return [(text, score) for text, score in zip(texts, result.scores, strict=True) if not loops(text)]
@@ -114,6 +115,7 @@ class Recognizer:
             [[*earlier, *tokens.sot_sequence, tokens.no_timestamps, *known]],
             max_length=limit + max(limit, len(earlier) + len(tokens.sot_sequence)),
             suppress_tokens=self._suppressed,
+            length_penalty=0,  # Scoring by the mean would favour repeats, which are easy to predict.
             return_scores=True,
             return_no_speech_prob=True,
             **search,

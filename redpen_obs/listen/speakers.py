@@ -1,19 +1,17 @@
 """Who spoke, by OBS's level meters. Overlap or doubt gives no name."""
 
-import re
 from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from redpen_obs.listen.tape import Sound, loudness
-from redpen_obs.records import Context, Sentence
+from redpen_obs.records import Context
 
 METER_HZ = 20
 MARGIN_S = 0.3
 """How much sound before a sentence helps to line it up with the meters."""
-_ALIKE = 0.65
+_ALIKE = 0.67
 _LEAD = 1.6
 """How much louder than every other an input must be to own a moment: 4 dB."""
 
@@ -45,8 +43,9 @@ def leading_input(sound: Sound, meters: Mapping[str, Sequence[float]]) -> str | 
 
 def match(short: Sound, long: Sound) -> tuple[float, int]:
     """The best correlation of one loudness curve with a stretch of a longer one, and where that starts."""
-    if not 2 < len(short) <= len(long):
+    if not 5 < len(short) <= len(long):
         return 0.0, 0
+    short, long = _smooth(short), _smooth(long)
     curve, stretches = short - short.mean(), sliding_window_view(long, len(short))
     stretches = stretches - stretches.mean(axis=1, keepdims=True)
     scale = np.sqrt(np.square(curve).sum() * np.square(stretches).sum(axis=1))
@@ -54,25 +53,19 @@ def match(short: Sound, long: Sound) -> tuple[float, int]:
     return float(likeness.max()), int(likeness.argmax())
 
 
+def _smooth(levels: Sound) -> Sound:
+    """Meters tick unevenly, and not together."""
+    smooth: Sound = sliding_window_view(levels, 3, axis=-1).mean(axis=-1)
+    return smooth
+
+
 def _leader(levels: Sound) -> int | None:
     """The row that owns most of the loud moments, while the others own next to none."""
     if levels.shape[1] < 3:
         return None
-    smooth = sliding_window_view(levels, 3, axis=1).mean(axis=2)  # OBS's meters do not tick together.
+    smooth = _smooth(levels)
     ranked = np.sort(np.vstack([smooth, np.zeros(smooth.shape[1])]), axis=0)
     loud = ranked[-1] > 0.25 * np.percentile(ranked[-1], 90)
     owners = smooth.argmax(axis=0)[loud & (ranked[-1] > _LEAD * ranked[-2])]
     shares = np.bincount(owners, minlength=len(levels)) / max(loud.sum(), 1)
     return int(shares.argmax()) if shares.max() >= 0.7 and shares.sum() - shares.max() <= 0.12 else None
-
-
-def repeats(sentence: Sentence, other: Sentence) -> bool:
-    """Whether a second device has only heard the same words at the same time."""
-    if min(sentence.end, other.end) - max(sentence.start, other.start) < 0.5 * (
-        sentence.end - sentence.start
-    ):
-        return False
-    words, others = (re.findall(r"\w+", said.text.lower()) for said in (sentence, other))
-    return sum(
-        block.size for block in SequenceMatcher(None, words, others).get_matching_blocks()
-    ) > 0.6 * len(words)

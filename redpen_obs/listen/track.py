@@ -83,7 +83,7 @@ class Track:
                 other.tape.read(start + shift - _ECHO_S, end + shift + _ECHO_S), speakers.METER_HZ
             )
             likeness, at = speakers.match(own, theirs)
-            if likeness > 0.8 and theirs[at : at + len(own)].mean() > 1.6 * own.mean():
+            if likeness > 0.85 and theirs[at : at + len(own)].mean() > 1.6 * own.mean():
                 return False
         return True
 

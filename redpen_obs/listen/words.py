@@ -33,9 +33,6 @@ class Word:
     def has_digits(self) -> bool:
         return any(map(str.isdigit, self.text))
 
-    def until(self, end: float) -> "Word":
-        return replace(self, end=end)
-
     def joined(self, piece: "Word") -> "Word":
         text = self.text + piece.text
         if piece.is_punctuation:

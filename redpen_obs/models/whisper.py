@@ -4,6 +4,8 @@ import hashlib
 import json
 import re
 import shutil
+import subprocess
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -100,12 +102,18 @@ def _build(ready: Fetch, checkpoint: Fetch, target: Path) -> None:
 
 
 def _convert(checkpoint: Fetch, target: Path) -> None:
-    from redpen_obs.models.whisper_convert import convert
-
-    config = json.loads(checkpoint("config.json").read_bytes())
-    if config.get("model_type") != "whisper":
-        raise RedPenError(f"That model is of the kind {config.get('model_type')!r}, not Whisper.", _REMEDY)
-    generation = json.loads(checkpoint("generation_config.json").read_bytes())
-    convert(checkpoint("model.safetensors"), checkpoint("tokenizer.json"), config, generation, target)
+    """Converts in a process of its own, so that the full-size weights never weigh on this one."""
+    kind = json.loads(checkpoint("config.json").read_bytes()).get("model_type")
+    if kind != "whisper":
+        raise RedPenError(f"That model is of the kind {kind!r}, not Whisper.", _REMEDY)
     for filename in ("tokenizer.json", "preprocessor_config.json"):
         shutil.copyfile(checkpoint(filename), target / filename)
+    files = [checkpoint(name) for name in ("config.json", "generation_config.json", "model.safetensors")]
+    command = [sys.executable, "-P", "-m", f"{__name__}_convert", *map(str, (*files, target))]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
+    if done.returncode:
+        reason = (done.stderr.strip().splitlines() or [f"exit status {done.returncode}"])[-1][:200]
+        raise RedPenError(
+            f"Could not convert the Whisper checkpoint {files[-1]} ({reason}).",
+            "It must be whole, and hold 16-bit or 32-bit floats. Check the free disk space and memory too.",
+        )

@@ -1,41 +1,28 @@
 """Turns a Transformers checkpoint of Whisper into an 8-bit CTranslate2 model, with numpy alone."""
 
+import json
+import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from ctranslate2.specs import WhisperSpec
-from safetensors import SafetensorError
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from redpen_obs.errors import RedPenError
 
-
-def convert(
-    weights: Path, tokenizer: Path, config: dict[str, Any], generation: dict[str, Any], target: Path
-) -> None:
-    """Writes the model into the folder `target`. The two dictionaries are the checkpoint's JSON files."""
-    try:
-        spec = WhisperSpec(
-            config["encoder_layers"],
-            config["encoder_attention_heads"],
-            config["decoder_layers"],
-            config["decoder_attention_heads"],
-        )
-        _Checkpoint(weights).fill(spec)
-    except (SafetensorError, KeyError, TypeError) as error:
-        raise RedPenError(
-            f"Could not read the Whisper checkpoint {weights} ({error}).",
-            "It must be whole, and hold 16-bit or 32-bit floats. Download it again, or choose another model.",
-        ) from error
+def convert(config_file: Path, generation_file: Path, weights: Path, target: Path) -> None:
+    """Writes the model into the folder `target`, which already has its tokenizer.json."""
+    config, generation = (json.loads(file.read_bytes()) for file in (config_file, generation_file))
     layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
+    spec = WhisperSpec(config["encoder_layers"], config["encoder_attention_heads"], layers, heads)
+    _Checkpoint(weights).fill(spec)
     upper_heads = [(layer, head) for layer in range(layers // 2, layers) for head in range(heads)]
     spec.config.alignment_heads = generation.get("alignment_heads") or upper_heads
     spec.config.suppress_ids = generation.get("suppress_tokens") or []
     spec.config.suppress_ids_begin = generation.get("begin_suppress_tokens") or []
     spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
-    spec.register_vocabulary(_vocabulary(tokenizer, config["vocab_size"]))
+    spec.register_vocabulary(_vocabulary(target / "tokenizer.json", config["vocab_size"]))
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(target))
@@ -86,3 +73,7 @@ class _Checkpoint:
 
     def _norm(self, norm: Any, key: str) -> None:
         norm.gamma, norm.beta = self._tensors[f"{key}.weight"], self._tensors[f"{key}.bias"]
+
+
+if __name__ == "__main__":
+    convert(*map(Path, sys.argv[1:]))

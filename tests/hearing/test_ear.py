@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from redpen_obs.listen import ear
 from redpen_obs.listen.tape import KEPT_S, RATE, Tape
 from redpen_obs.listen.voice import FRAME
-from redpen_obs.listen.words import Word, loops
+from redpen_obs.listen.words import Word, loops, text_of
 
 
 class Oracle:
@@ -35,13 +35,11 @@ def run(pieces):
     oracle, said = Oracle(script), []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ear, "VoiceDetector", lambda: lambda sound: sound.reshape(-1, FRAME).any(axis=1))
-        listening = ear.Ear(
-            tape, oracle, vocabulary=str, wanted=lambda *_: True, on_sentence=lambda *s: said.append(s)
-        )
+        listening = ear.Ear(tape, oracle, vocabulary=str, wanted=lambda *_: True, on_sentence=said.append)
     while listening.step():
         pass
     listening.flush()
-    return said, oracle.longest_s
+    return [(text_of(words), words[0].start, words[-1].end) for words in said], oracle.longest_s
 
 
 @settings(max_examples=60)

@@ -8,6 +8,7 @@ import pytest
 from redpen_obs.config.listen import ListenSettings
 from redpen_obs.listen import speakers
 from redpen_obs.listen.devices import Source
+from redpen_obs.listen.memory import repeats
 from redpen_obs.listen.privacy import Gate
 from redpen_obs.listen.tape import loudness
 from redpen_obs.records import Context, Person, Sentence
@@ -63,9 +64,9 @@ def test_an_input_that_two_people_share_names_neither():
 
 def test_only_the_same_words_at_the_same_time_are_an_echo():
     said = Sentence(text="The city closed 42 schools.", start=1, end=3)
-    assert speakers.repeats(said.but(text="the city clothes 42 schools", start=1.1), said)
-    assert not speakers.repeats(said.but(start=3, end=5), said)
-    assert not speakers.repeats(said.but(text="That is not true."), said)
+    assert repeats(said.but(text="the city clothes 42 schools", start=1.1), said)
+    assert not repeats(said.but(start=3, end=5), said)
+    assert not repeats(said.but(text="That is not true."), said)
 
 
 def test_a_muted_microphone_stays_muted_when_obs_is_lost():

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 import wave
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -125,8 +126,19 @@ def test_a_claim_can_be_played_back_and_heard_again(two_sentences):
         assert 0 < clip.getnframes() / clip.getframerate() - (claim.end - claim.start) < 1
     assert listener.clip(500, 505) is None
     assert not listener.rehear(claim.start, claim.end, CLAIM).unsure
-    misheard = CLAIM.replace("42", "52")
-    assert listener.rehear(claim.start, claim.end, misheard).readings == (misheard, CLAIM)
+
+
+def test_a_misheard_number_is_flagged_with_both_readings(say, monkeypatch):
+    hear = Recognizer.hear
+
+    def mishear(*arguments, **options):
+        return [replace(word, text=word.text.replace("42", "52")) for word in hear(*arguments, **options)]
+
+    monkeypatch.setattr(Recognizer, "hear", mishear)
+    session = heard(say(CLAIM))
+    [claim] = session.sentences
+    second = session.listener.rehear(claim.start, claim.end, claim.text)
+    assert second.unsure and second.readings == (CLAIM.replace("42", "52"), CLAIM)
 
 
 def test_when_behind_it_shows_the_lag_and_then_skips_to_live(tmp_path):
