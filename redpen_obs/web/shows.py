@@ -68,7 +68,7 @@ def routes(daemon: Daemon) -> Blueprint:
         progress = production.progress if production else None
         with daemon.reading(show_id) as state:
             found = document(state, request.args.get("since", 0, int), brief="brief" in request.args)
-            return {**found, "coverage": coverage(state), "progress": progress}
+            return {**found, "coverage": coverage(state), "progress": progress, "running": bool(production)}
 
     @api.patch("/shows/<show_id>")
     def edit_show(show_id: str) -> Json:
