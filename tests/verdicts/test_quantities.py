@@ -93,7 +93,7 @@ def test_words_that_only_look_like_numbers(text):
     ("text", "low", "high"),
     [
         ("between 5 and 10 million", 5e6, 1e7),
-        ("5-10%", 5, 10),
+        ("5-10%", 5, 10), ("15-20,000", 15000, 20000),
         ("three or four", 3, 4),
         ("double digits", 10, 99.99),
     ],

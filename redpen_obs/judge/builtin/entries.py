@@ -201,7 +201,10 @@ def items(value: str) -> list[str]:
 
 
 def figures(entry: Entry) -> list[Figure]:
-    found = [figure for item in items(entry.value)[:40] if (figure := _figure(entry, item))]
+    parts = items(entry.value)[:40]
+    if any(len(_BRACKETS.sub("", part).split()) > 2 * MAX_ITEM_WORDS for part in parts):
+        return []  # A sentence that lacks its full stop.
+    found = [figure for part in parts if (figure := _figure(entry, part))]
     return [replace(figure, listed=len(found) > 1) for figure in found]
 
 

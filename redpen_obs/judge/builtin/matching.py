@@ -93,7 +93,7 @@ def match(question: Question, figure: Figure, rivals: frozenset[str]) -> Match |
     if not figure.listed and entry.key and not by_item and levels[-1].needed <= words.names(figure.item):
         levels[-1] = item.optional  # "Highest point: Mount Fuji 3,776 m" may be asked for by either name.
     aside = terms(figure.aside)
-    if not figure.item and figure.listed:
+    if not figure.item and figure.listed and not figure.quantity.is_time:
         levels[-1] = aside
     elif not entry.key and not figure.quantity.unit and aside.needed & asked.needed - levels[0].all:
         levels = [levels[0].optional, terms(figure.aside.partition("(")[0])]  # "18 regions" names itself.

@@ -14,10 +14,10 @@ from redpen_obs.text.quantities.units import dimension
 MAX_FIGURES = 1500
 _COUNTS_NATIONALS = re.compile(r"^There (?:are|were) .*\b[A-Z]\w+(?:ns|ese|is|ards|es)\b")
 _HAS_PEOPLE = re.compile(
-    r"(?i)\b(?:ha(?:s|ve|d)|home to|there(?:'s| are| is| were)|liv(?:es?|ing|ed)|(?:country|nation) of)\b"
+    r"(?i)\b(?:ha(?:s|ve|d)|home\b|there(?:'s| are| is| were)|liv(?:es?|ing|ed)|(?:country|nation) of)\b"
 )
 _OF_HEADCOUNTS = words.stems(
-    "population home live country nation total whole entire today current overall boast"
+    "population home live country nation total whole call entire today current overall boast"
 )
 
 

@@ -29,6 +29,7 @@ _CLOSING = re.compile(
     r"(?:, (?:believe (?:me|it or not)|period|full stop|my friends?|ladies and gentlemen|you know|right|okay"
     r"|(?:and )?(?:which|that)(?: is|'s) [a-z ]{1,30})|,? according to [\w' .]{1,40})[.?!]*$"
 )
+_YEAR_BEFORE = re.compile(r"\b([0-9]{4})( than| from| compared \w+) (?:in )?the (?:year before|previous year)")
 _RELATIVE_YEARS = re.compile(
     r"\b(?:(?<!the )last year|(this year)|(\w+) years ago|(?<!than )a year ago)\b", re.I
 )
@@ -185,4 +186,4 @@ def with_years(text: str, this_year: int) -> str:
         back = quantities.numbers(match[2]) if match[2] else [0 if match[1] else 1]
         return f"in {this_year - int(back[0])}" if back and back[0] < 10 else match[0]
 
-    return _RELATIVE_YEARS.sub(year, text)
+    return _YEAR_BEFORE.sub(lambda m: f"{m[1]}{m[2]} in {int(m[1]) - 1}", _RELATIVE_YEARS.sub(year, text))

@@ -12,8 +12,8 @@ LIGHT = """rate ratio level total overall number count figure amount value perce
 sum estimate estimated average mean typical current currently today present latest recent year annual annually
 yearly nominal real official national nation nationwide country whole entire general gross combined alone
 hit reach stand stood sit sat come came run ran running go goes went gone make made up account record recorded
-report reported post see saw seen boast hold held carry cover stretch span measure equal work put take took
-devote dedicate allocate goes face suffer experience enjoy manage clock register remain stay lie rest
+report reported post see saw seen boast hold held carry cover stretch span measure equal work take took
+strong face suffer experience enjoy manage clock register remain stay lie rest
 whopping staggering massive huge mere incredible astonishing full good solid tiny barely fact truth data statistic
 name called known type kind source prevalence density incidence access user use strength index consist
 high tall long wide old worth live living home own won win gain became become achieve declare
@@ -56,6 +56,7 @@ PARAPHRASES = {
     r"school life expectancy|years of school(?:ing)?|(?:stay|spend|spent)s? in school": "schooling",
     r"life expectancy(?: at birth)?|life ?span|longevity|(?:expects? to )?lives? (?:to be|to|until|till|past|beyond)"
     r"(?: the age of| age)?|expects? to live|lives? (?=longer|shorter)|dies? at": "lifespan ?population ?age",
+    r"born today|in infancy": "",
     r"(?:median|average|typical) age|(?:median|average|typical)(?=.* old\b)": "median age",
     r"(?:total )?fertility|(?:children|kids|babies|births)(?: born)? ?(?:per|a|/) ?woman": "fertility ?female ?child",
     r"(?:women|woman|mothers?)(?=.*\b(?:ha(?:ve|s|d|ving)|bears?|gives? birth)\b.*\b(?:child(?:ren)?|kids?|babies)\b)": (
@@ -105,6 +106,7 @@ PARAPHRASES = {
     r"(?:below |under )?(?:the )?poverty line|poor": "poverty",
     r"gini(?: index| coefficient| score)*(?: - distribution of family income)?": "gini",
     r"spen(?:ds?|t|ding)|expenditures?|outlays?|invests?|invested|pa(?:ys|id) for": "expenditure ?government ?budget",
+    r"devote[sd]?|dedicate[sd]?|allocate[sd]?|puts?|(?<=gdp )(?:goes|went)": "?expenditure ?budget",
     r"(?:military|defen[sc]e) budget": "military expenditure",
     r"(?:national|government|public|federal|sovereign) debt|owes?": "debt ?public ?government",
     r"foreign(?= debt)": "external",
@@ -166,5 +168,6 @@ PARAPHRASES = {
     r"(?:head|chief) of (?:state|government)|leader|led by": "?leader",
     r"voting age|suffrage|(?:can|to) vote(?: at| from)?": "suffrage ?age",
     r"members?": "?member ?seat",
+    r"broke away|gained (?:its )?freedom": "independence",
     r"capital city": "capital",
 }

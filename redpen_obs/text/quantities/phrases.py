@@ -200,8 +200,11 @@ def _with_range(text: str, low: Quantity, number: Numeral) -> Quantity:
     if not top or top.year_like != number.year_like:
         return low
     unit, end = units.after(text, top.end)
-    shares_scale = number.scale == 1 and number.value * top.scale < top.value
-    value = low.value * (top.scale if shares_scale else 1)
+    scale = (
+        1000 if top.scale == 1 and top.value % 1000 == 0 and number.value * 10_000 > top.value else top.scale
+    )
+    shares_scale = number.scale == 1 and number.value * scale < top.value  # "5 to 10 million", "15-20,000"
+    value = low.value * (scale if shares_scale else 1)
     if (low.unit and unit and unit != low.unit) or top.value <= value:
         return low
     return replace(low, value=value, high=float(top.value), unit=low.unit or unit, end=end, step=top.step)

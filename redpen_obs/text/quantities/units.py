@@ -18,7 +18,9 @@ _SQUARE = r"(?:sq\.?|square)[ -]?"
 
 # The first spelling that matches wins, so longer ones come first.
 UNITS = {
-    "points": Unit("points", 1, r"(?:percentage|percent|%) points?|(?<!at one )points?(?! (?:of|about|that|here|is))|pp"),
+    "points": Unit(
+        "points", 1, r"(?:percentage|percent|%) points?|(?<!at one )points?(?! (?:of|about|that|here|is))|pp"
+    ),
     "basis points": Unit("points", 0.01, r"basis points?|bps"),
     "%": Unit("share", 1, r"%|per ?cent|pct"),
     "times": Unit("ratio", 1, r"times|fold|×"),
