@@ -23,7 +23,8 @@ watch(({ show, health }) => {
   $("along").hidden = !(health.media?.file && show.mode === "live");
   if (audio.paused) return;
   if (!playing || !audio.src.endsWith(show.id)) audio.pause();
-  else if (!audio.seeking && Math.abs(audio.currentTime - health.position_s) > DRIFT_S) audio.currentTime = health.position_s;
+  else if (!audio.seeking && Math.abs(audio.currentTime - health.position_s) > DRIFT_S)
+    audio.currentTime = health.position_s;
 });
 
 audio.onplay = audio.onpause = refresh;

@@ -12,11 +12,12 @@ import { showHelp } from "./help.js";
 import { step, stepView } from "./list.js";
 import { canSeek, seek } from "./player.js";
 import { editShow, newShow, prepareClaims } from "./show-forms.js";
-import { desk, live, speakers, unsettled, watch } from "./store.js";
+import { desk, live, sameCard, speakers, unsettled, watch } from "./store.js";
 import { focusTranscript } from "./transcript.js";
 
 const path = (check) => `/api/checks/${check.id}`;
-const decide = (check, action, more) => post(`${path(check)}/${action}`, signed({ revision: check.revision, ...more }));
+const decide = (check, action, more) =>
+  post(`${path(check)}/${action}`, signed({ revision: check.revision, ...more }));
 const steer = (action, body) => post(`/api/air/${action}`, signed(body));
 
 const always = () => true;
@@ -26,13 +27,24 @@ const listening = () => real() && live();
 /** Makes a test of the selected check, which fails if there is none or the daemon is lost. */
 const selected = (test) => (check) => desk.connected && Boolean(check) && Boolean(test(check));
 const airable = (check) => check.card && !["rejected", "retracted"].includes(check.status);
+const airing = (check) => (check.status === "on_air" ? desk.state.on_air : null);
 const place = (check) => desk.state.queue.indexOf(check.id);
+
+/** The editor takes a moment to open, and what is typed for it meanwhile must not work the desk. */
+let editing = false;
+
+function edit(check) {
+  editing = true;
+  return editCheck(path(check), speakers(), { recheck: listening() }).finally(() => (editing = false));
+}
 
 function armAutomatic() {
   const text =
     "Final verdicts that are confident and have no flag will air by themselves after a countdown, marked as automated. " +
     "UNVERIFIED never does. Esc vetoes a card, and Panic switches this off.";
-  return dialog("Switch on automatic mode?", h("p", text), [{ label: "Switch on", run: () => steer("automatic", { on: true }) }]);
+  return dialog("Switch on automatic mode?", h("p", text), [
+    { label: "Switch on", run: () => steer("automatic", { on: true }) },
+  ]);
 }
 
 /**
@@ -56,7 +68,7 @@ export const COMMANDS = {
     keys: ["A"],
     about: "Approve: queue it",
     airs: true,
-    can: selected((check) => airable(check) && !check.approval && (check.status !== "on_air" || check.edited)),
+    can: selected((check) => airable(check) && !sameCard(check.card, check.approval?.card ?? airing(check))),
     run: (check) => decide(check, "approve"),
   },
   reject: {
@@ -72,12 +84,17 @@ export const COMMANDS = {
     run: (check) => decide(check, check.approval ? "withdraw" : "restore"),
   },
   clear: { keys: ["Esc"], about: "Clear the air, and veto", can: always, run: () => post("/api/air/clear") },
-  panic: { keys: ["P", "Shift+Esc"], about: "Panic: blank all and hold", can: always, run: () => post("/api/air/panic") },
+  panic: {
+    keys: ["P", "Shift+Esc"],
+    about: "Panic: blank all and hold",
+    can: always,
+    run: () => post("/api/air/panic"),
+  },
   edit: {
     keys: ["Enter"],
     about: "Edit",
     can: selected((check) => check.status !== "retracted"),
-    run: (check) => editCheck(path(check), speakers(), { recheck: listening() }),
+    run: edit,
   },
   hear: {
     keys: ["H"],
@@ -146,8 +163,17 @@ export const COMMANDS = {
     pressed: (_, { health }) => health.paused,
     run: (_, { health }) => post("/api/listening", { paused: !health.paused }),
   },
-  listenAlong: { can: (_, { health }) => listening() && health.position_s !== null, pressed: listeningAlong, run: listenAlong },
-  seek: { keys: ["G"], about: "Go to the claim in the video", can: selected((check) => check.sentence && canSeek()), run: (check) => seek(check.start) },
+  listenAlong: {
+    can: (_, { health }) => listening() && health.position_s !== null,
+    pressed: listeningAlong,
+    run: listenAlong,
+  },
+  seek: {
+    keys: ["G"],
+    about: "Go to the claim in the video",
+    can: selected((check) => check.sentence && canSeek()),
+    run: (check) => seek(check.start),
+  },
   prepare: { keys: ["Shift+A"], about: "Add prepared claims", can: listening, run: prepareClaims },
   editShow: { keys: ["S"], about: "Edit or end the show", can: listening, run: editShow },
   newShow: { keys: ["N"], about: "Start a new show", can: real, run: newShow },
@@ -157,9 +183,10 @@ export const COMMANDS = {
 
 export function run(name) {
   const command = COMMANDS[name];
-  if (!desk.state && !["clear", "panic"].includes(name)) return;
+  if ((editing || !desk.state) && !["clear", "panic"].includes(name)) return;
   if (!command.can(desk.shown, desk.state)) return;
-  if (command.airs && unsettled()) toast("The card has just changed, so nothing was aired. Read it, then press again.", "bad");
+  if (command.airs && unsettled())
+    toast("The card has just changed, so nothing was aired. Read it, then press again.", "bad");
   else attempt(() => command.run(desk.shown, desk.state));
 }
 

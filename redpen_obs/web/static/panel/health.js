@@ -27,8 +27,12 @@ export const faults = (health) => Object.values(health.lights).filter((light) =>
 
 /** The first of the lights, unless another is in trouble. The rest of the lights are search providers. */
 function lightFor(lights, names) {
-  const found = (names ?? Object.keys(lights).filter((name) => !PLACED.includes(name))).map((name) => lights[name]);
-  const [worst] = found.filter(Boolean).sort((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
+  const found = (names ?? Object.keys(lights).filter((name) => !PLACED.includes(name))).map(
+    (name) => lights[name],
+  );
+  const [worst] = found
+    .filter(Boolean)
+    .sort((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
   const troubled = worst && ["fault", "warn"].includes(worst.state);
   return (troubled || !names ? worst : found[0]) ?? { state: "off", detail: "" };
 }
@@ -41,7 +45,14 @@ function drawStrip(health) {
   });
   redraw($("lights"), places, () =>
     places.map(({ name, short, state, detail }) =>
-      h(`span.light.${state}`, h("b.long", name), h("b.short", short), h("span.unseen", STATES[state]), h("span.detail.clip", detail)),
+      h(
+        `span.light.${state}`,
+        { title: detail },
+        h("b.long", name),
+        h("b.short", short),
+        h("span.unseen", STATES[state]),
+        h("span.detail.clip", detail),
+      ),
     ),
   );
   const share = health.level ? 1 - (20 * Math.log10(health.level)) / FLOOR_DB : 0;
@@ -55,7 +66,9 @@ function drawReport({ lights, latency_s: latency = {}, queues = {}, monitoring_r
       h("th", h(`span.light.${state}`, h("b", NAMES[name] ?? capital(plain(name))))),
       h("td", detail || capital(STATES[state]), remedy && h("p.soft", remedy)),
     );
-  const stages = Object.entries(latency).map(([stage, { median }]) => `${plain(stage)} ${median.toFixed(2)} s`);
+  const stages = Object.entries(latency).map(
+    ([stage, { median }]) => `${plain(stage)} ${median.toFixed(2)} s`,
+  );
   const depths = Object.entries(queues).map(([stage, depth]) => `${depth} to ${stage}`);
   redraw(report, [lights, stages, depths, risk], () => [
     h("table.report", h("tbody", Object.entries(lights).map(row))),

@@ -8,7 +8,9 @@ import { desk, live } from "./store.js";
 import { setSpeaker } from "./transcript.js";
 
 const NAMES = { " ": "Space", Escape: "Esc", ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
-const BY_KEY = new Map(Object.entries(COMMANDS).flatMap(([name, { keys = [] }]) => keys.map((key) => [key, name])));
+const BY_KEY = new Map(
+  Object.entries(COMMANDS).flatMap(([name, { keys = [] }]) => keys.map((key) => [key, name])),
+);
 
 const home = () => $("list").focus({ preventScroll: true });
 
@@ -33,7 +35,15 @@ function chooseSpeaker(digit) {
 }
 
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.defaultPrevented || !event.key) return;
+  if (
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    event.isComposing ||
+    event.defaultPrevented ||
+    !event.key
+  )
+    return;
   const key = nameOf(event);
   const name = BY_KEY.get(key);
   if (key !== "Shift+Esc") {
@@ -51,4 +61,8 @@ addEventListener("keydown", (event) => {
 });
 
 // A clicked button would keep the focus, and Space would then press it again instead of taking the card.
-addEventListener("click", ({ detail, target }) => detail && target.closest("button, summary") && !target.closest("dialog") && home(), true);
+addEventListener(
+  "click",
+  ({ detail, target }) => detail && target.closest("button, summary") && !target.closest("dialog") && home(),
+  true,
+);

@@ -60,27 +60,38 @@ function sorted() {
   for (const check of desk.checks.values()) {
     const view = viewOf(check);
     counts[view] = (counts[view] ?? 0) + 1;
-    // The selected check stays where it is, even when its verdict or a decision files it elsewhere.
-    const stays = check.id === desk.selected && arranged.view === desk.view && order.includes(check.id);
-    if (view === desk.view || stays) listed.push(check);
+    if (view === desk.view || (check.id === desk.selected && desk.selectedIn === desk.view))
+      listed.push(check);
   }
   if (desk.view === "prepared") return listed;
-  return desk.state.show.mode === "advance" ? listed.sort((a, b) => a.start - b.start) : listed.reverse().sort((a, b) => b.heard - a.heard);
+  return desk.state.show.mode === "advance"
+    ? listed.sort((a, b) => a.start - b.start)
+    : listed.reverse().sort((a, b) => b.heard - a.heard);
 }
 
 function arrange() {
-  const now = { version: desk.version, view: desk.view, selected: desk.selected, show: desk.state.show.id, pointing };
+  const now = {
+    version: desk.version,
+    view: desk.view,
+    selected: desk.selected,
+    selectedIn: desk.selectedIn,
+    show: desk.state.show.id,
+    pointing,
+  };
   if (Object.keys(now).every((key) => now[key] === arranged[key])) return;
   const due = sorted().map((check) => check.id);
   const same = arranged.view === now.view && arranged.show === now.show;
   const before = order;
   order = same && pointing ? [...new Set([...before, ...due])].filter((id) => desk.checks.has(id)) : due;
   const places = new Map(order.map((id, place) => [id, place]));
-  displaced = due.filter((id, place) => places.get(id) > place && places.get(id) >= (arranged.settledRows ?? 0)).length;
+  displaced = due.filter(
+    (id, place) => places.get(id) > place && places.get(id) >= (arranged.settledRows ?? 0),
+  ).length;
   arranged = { ...now, settledRows: same && pointing ? arranged.settledRows : order.length };
 
   const top = Math.floor(list.scrollTop / ROW_PX);
-  const scroll = same && list.scrollTop ? list.scrollTop + ((places.get(before[top]) ?? top) - top) * ROW_PX : 0;
+  const scroll =
+    same && list.scrollTop ? list.scrollTop + ((places.get(before[top]) ?? top) - top) * ROW_PX : 0;
   $("rows").style.height = `${order.length * ROW_PX}px`;
   if (scroll !== list.scrollTop) list.scrollTop = scroll;
 }
@@ -91,7 +102,8 @@ function bringIntoSight() {
 }
 
 function drawRow(check, place) {
-  if (!rows.has(check.id)) rows.set(check.id, h("div.row", { id: `row-${check.id}`, role: "option", "data-check": check.id }));
+  if (!rows.has(check.id))
+    rows.set(check.id, h("div.row", { id: `row-${check.id}`, role: "option", "data-check": check.id }));
   const row = rows.get(check.id);
   const [label, pairs] = [labelOf(check), marks(check).slice(0, 2)];
   redraw(row, [label, pairs, who(check), check.claim], () => [

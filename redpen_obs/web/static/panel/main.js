@@ -24,13 +24,12 @@ function onLost() {
   refresh();
 }
 
-/** What was typed comes back if it is refused. */
+/** The box keeps the focus, or the letters of a second claim would be commands. A refused claim comes back. */
 async function checkTyped() {
   const box = $("typed-claim");
   const text = box.value;
   box.value = "";
   point(false);
-  $("list").focus({ preventScroll: true });
   await openCheck("/api/checks", signed({ text, speaker: desk.state.health.speaker })).catch((error) => {
     box.value ||= text;
     throw error;
@@ -41,6 +40,8 @@ $("typed").onsubmit = (event) => {
   event.preventDefault();
   attempt(checkTyped);
 };
+$("typed-claim").onfocus = ({ target }) => (target.placeholder = "Enter checks it, Esc leaves the box");
+$("typed-claim").onblur = ({ target }) => (target.placeholder = target.getAttribute("aria-label"));
 $("list").focus({ preventScroll: true });
 mountShell();
 follow("/api/socket", onMessage, onLost);

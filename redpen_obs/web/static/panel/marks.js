@@ -43,4 +43,5 @@ export function when(check) {
   return show.ended ? `at ${clock(check.heard)}` : ago(health.now - check.heard);
 }
 
-export const who = (check) => (check.speaker ? `${check.speaker}${check.flags.includes("speaker_inferred") ? "?" : ""}` : "");
+export const who = (check) =>
+  check.speaker ? `${check.speaker}${check.flags.includes("speaker_inferred") ? "?" : ""}` : "";

@@ -34,12 +34,22 @@ function moved() {
 }
 
 function filePlayer(showId) {
-  const video = h("video", { src: `/api/media?show=${showId}`, controls: true, preload: "metadata", playsInline: true });
-  for (const name of ["play", "playing", "pause", "waiting", "seeking", "seeked"]) video.addEventListener(name, moved);
-  video.onerror = () => mount(null, "This browser cannot play the file. Play it in an OBS media source, and choose that above.");
+  const video = h("video", {
+    src: `/api/media?show=${showId}`,
+    controls: true,
+    preload: "metadata",
+    playsInline: true,
+  });
+  for (const name of ["play", "playing", "pause", "waiting", "seeking", "seeked"])
+    video.addEventListener(name, moved);
+  video.onerror = () =>
+    mount(null, "This browser cannot play the file. Play it in an OBS media source, and choose that above.");
   return {
     element: video,
-    read: () => ({ position_s: video.currentTime, playing: !video.paused && video.readyState > video.HAVE_CURRENT_DATA }),
+    read: () => ({
+      position_s: video.currentTime,
+      playing: !video.paused && video.readyState > video.HAVE_CURRENT_DATA,
+    }),
     seek: (seconds) => (video.currentTime = seconds),
     close: () => video.pause(),
   };
@@ -53,7 +63,8 @@ function mount(next, ...instead) {
 }
 
 function build({ show, health: { media, playhead } }) {
-  if (playhead.source) return mount(null, `Cards follow “${playhead.source}” in OBS, through pause and seek.`);
+  if (playhead.source)
+    return mount(null, `Cards follow “${playhead.source}” in OBS, through pause and seek.`);
   if (media?.file) return mount(filePlayer(show.id));
   if (!media?.youtube) return mount(null, "Play the video in an OBS media source, and choose that above.");
   const load = button("Load the YouTube player", () => mount(youtubePlayer(media.youtube, moved)), "primary");
@@ -61,6 +72,7 @@ function build({ show, health: { media, playhead } }) {
 }
 
 async function listSources() {
+  if (desk.state.health.lights.obs?.state === "off") return;
   sources = (await get("/api/obs/media").catch(() => ({ inputs: [] }))).inputs;
   refresh();
 }
@@ -70,17 +82,25 @@ watch((state) => {
   const wanted = show.mode === "advance" && !show.ended && !health.replay;
   const key = JSON.stringify(wanted && [show.id, health.playhead.source]);
   $("player").hidden = !wanted;
-  if (key !== built) wanted ? build(state) : mount(null);
+  if (key !== built && wanted) build(state);
+  else if (key !== built) mount(null);
   built = key;
   if (!wanted) return;
-  if (obsState !== (obsState = health.lights.obs?.state) && obsState !== "off") listSources();
+  if (obsState !== health.lights.obs?.state) listSources();
+  obsState = health.lights.obs?.state;
   const { source, position_s: position } = health.playhead;
   const names = [...new Set([...sources, source].filter(Boolean))];
-  redraw($("playhead-source"), names, () => [option("", "This panel's player"), names.map((name) => option(name, `OBS: ${name}`))]);
+  redraw($("playhead-source"), names, () => [
+    option("", "This panel's player"),
+    names.map((name) => option(name, `OBS: ${name}`)),
+  ]);
   if (document.activeElement !== $("playhead-source")) $("playhead-source").value = source ?? "";
   setText($("playhead"), position === null ? "–:––" : clock(position));
 });
 
-$("playhead-source").onfocus = () => desk.state.health.lights.obs?.state !== "off" && listSources();
-$("playhead-source").onchange = ({ target }) => attempt(() => post("/api/playhead", { source: target.value || null }));
+$("playhead-source").onfocus = listSources;
+$("playhead-source").onchange = ({ target }) => {
+  attempt(() => post("/api/playhead", { source: target.value || null }));
+  $("list").focus({ preventScroll: true });
+};
 setInterval(report, REPORT_MS);

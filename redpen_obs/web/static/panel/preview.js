@@ -5,7 +5,7 @@ import { $, button, h, note, redraw, setText } from "../shared/dom.js";
 import { chip, evidence, labelOf, reasonOf, warnings, workings } from "../shared/findings.js";
 import { run } from "./commands.js";
 import { marks, tags, when, who } from "./marks.js";
-import { desk, justChanged, refresh, unsettled, watch } from "./store.js";
+import { desk, justChanged, refresh, sameCard, unsettled, watch } from "./store.js";
 
 /** Holding an arrow key down asks the daemon for nothing until it rests. */
 const REST_MS = 60;
@@ -51,7 +51,9 @@ function announce(check, remote) {
   if (!desk.connected) announced = null;
   else if (due && (chosen || news !== announced)) {
     [announced, chosen] = [news, false];
-    announcing = announcing.then(() => news === announced && post("/api/preview", body)).catch(() => (announced = null));
+    announcing = announcing
+      .then(() => news === announced && post("/api/preview", body))
+      .catch(() => (announced = null));
   }
 }
 
@@ -65,8 +67,12 @@ function findings(check, fits) {
   const reworded = check.sentence && check.quote !== check.claim;
   return [
     h("p.claim", { dir: "auto" }, check.claim),
-    check.correction && note("warn", "It was retracted. The preview shows its correction card, which Take airs."),
+    check.correction &&
+      note("warn", "It was retracted. The preview shows its correction card, which Take airs."),
     warnings(check, actions),
+    check.approval &&
+      !sameCard(check.card, check.approval.card) &&
+      note("warn", "An earlier version is approved. Approve again to replace it with this one."),
     !fits && note("warn", "The text is too long to fit the card well.", action("Shorten", "edit")),
     check.card && check.fact && h(`p.fact.${check.verdict.toLowerCase()}`, { dir: "auto" }, check.fact),
     evidence(check),
@@ -94,7 +100,9 @@ function drawDetail(check) {
 
 function drawNothing() {
   for (const id of ["byline", "workings"]) redraw($(id), null, () => null);
-  redraw($("findings"), null, () => h("p.empty", "Select a check to see its card and its evidence. Press ? for the keys."));
+  redraw($("findings"), null, () =>
+    h("p.empty", "Select a check to see its card and its evidence. Press ? for the keys."),
+  );
   return true;
 }
 
@@ -124,4 +132,7 @@ frame.onload = () => {
   drawnFrame = null;
   refresh();
 };
-get("/overlay/look.json").then((look) => (document.body.dataset.edge = look.position.split("-")[0]), () => {});
+get("/overlay/look.json").then(
+  (look) => (document.body.dataset.edge = look.position.split("-")[0]),
+  () => {},
+);

@@ -11,12 +11,26 @@ const START_DEADLINE_MS = 120_000;
 const INPUTS = { device: "Sound device", file: "File", url: "Web address", none: "Typed claims only" };
 const BLANK = { title: "", date: null, place: "", description: "", people: [], terms: [] };
 
-const listed = (text) => text.split(",").map((part) => part.trim()).filter(Boolean);
+const listed = (text) =>
+  text
+    .split(",")
+    .map((part) => part.trim())
+    .filter(Boolean);
 
 function personRow({ name = "", role = "", aliases = [], input = "" } = {}) {
-  const box = (label, value, more) => h("input", { value: value ?? "", placeholder: label, "aria-label": label, ...more });
-  const boxes = [box("Name", name, { maxLength: 100 }), box("Role", role, { maxLength: 200 }), box("Also called", aliases.join(", ")), box("OBS audio input", input, { list: "obs-inputs" })];
-  const remove = h("button", { type: "button", "aria-label": "Remove this person", onclick: () => row.remove() }, "×");
+  const box = (label, value, more) =>
+    h("input", { value: value ?? "", placeholder: label, "aria-label": label, ...more });
+  const boxes = [
+    box("Name", name, { maxLength: 100 }),
+    box("Role", role, { maxLength: 200 }),
+    box("Also called", aliases.join(", ")),
+    box("OBS audio input", input, { list: "obs-inputs" }),
+  ];
+  const remove = h(
+    "button",
+    { type: "button", "aria-label": "Remove this person", onclick: () => row.remove() },
+    "×",
+  );
   const row = h("div.person", h("div.pair", boxes), remove);
   return row;
 }
@@ -31,7 +45,15 @@ function contextFields(context) {
   const people = h("div", context.people.map(personRow));
   const add = () => people.appendChild(personRow()).querySelector("input").focus();
   const inputs = h("datalist", { id: "obs-inputs" });
-  if (desk.state.health.lights.obs?.state === "ok") get("/api/obs/audio").then((found) => fill(inputs, found.inputs.map((name) => option(name))), () => {});
+  if (desk.state.health.lights.obs?.state === "ok")
+    get("/api/obs/audio").then(
+      (found) =>
+        fill(
+          inputs,
+          found.inputs.map((name) => option(name)),
+        ),
+      () => {},
+    );
   const body = [
     field("Title", h("input", { name: "title", value: context.title, maxLength: 300 })),
     h("fieldset", h("legend", "People"), people, inputs, button("Add a person", add, "compact")),
@@ -40,8 +62,15 @@ function contextFields(context) {
       field("Date spoken", h("input", { name: "date", type: "date", value: context.date ?? "" })),
       field("Place", h("input", { name: "place", value: context.place, maxLength: 300 })),
     ),
-    field("Description", h("textarea", { name: "description", value: context.description, maxLength: 5000, rows: 2 })),
-    field("Names and terms to listen for", h("input", { name: "terms", value: context.terms.join(", ") }), "Separate them with commas."),
+    field(
+      "Description",
+      h("textarea", { name: "description", value: context.description, maxLength: 5000, rows: 2 }),
+    ),
+    field(
+      "Names and terms to listen for",
+      h("input", { name: "terms", value: context.terms.join(", ") }),
+      "Separate them with commas.",
+    ),
   ];
   const read = (fields) => ({
     title: fields.title.value.trim(),
@@ -57,10 +86,24 @@ function contextFields(context) {
 function deviceChoices() {
   const box = h("div", h("p.soft", "Looking for devices…"));
   const entry = ({ name, label, loopback }) =>
-    h("label.choice", h("input", { type: "checkbox", value: name, checked: desk.state.show.inputs.includes(name) }), label, loopback && h("span.tag", "what this PC plays"));
+    h(
+      "label.choice",
+      h("input", { type: "checkbox", value: name, checked: desk.state.show.inputs.includes(name) }),
+      label,
+      loopback && h("span.tag", "what this PC plays"),
+    );
   get("/api/setup/devices").then(
-    ({ devices }) => fill(box, devices.map(entry), h("p.soft.small", "With none ticked, Red Pen listens to the input in its settings.")),
-    (error) => fill(box, note("warn", `The devices could not be listed. ${error.status === 404 ? "" : error.message}`)),
+    ({ devices }) =>
+      fill(
+        box,
+        devices.map(entry),
+        h("p.soft.small", "With none ticked, Red Pen listens to the input in its settings."),
+      ),
+    (error) =>
+      fill(
+        box,
+        note("warn", `The devices could not be listed. ${error.status === 404 ? "" : error.message}`),
+      ),
   );
   return box;
 }
@@ -73,12 +116,25 @@ function inputFields() {
     file: h(
       "div.stack",
       field("Media, captions or a transcript", h("input", { name: "file", type: "file" })),
-      field("Or its path on Red Pen's machine", h("input", { name: "path" }), "A path saves copying a large file."),
+      field(
+        "Or its path on Red Pen's machine",
+        h("input", { name: "path" }),
+        "A path saves copying a large file.",
+      ),
       sent,
     ),
-    url: field("Address", h("input", { name: "url", placeholder: "https://" }), "YouTube, Twitch, another video page, or a stream. A recorded video is checked in advance."),
+    url: field(
+      "Address",
+      h("input", { name: "url", placeholder: "https://" }),
+      "YouTube, Twitch, another video page, or a stream. A recorded video is checked in advance.",
+    ),
   };
-  const modes = h("fieldset", h("legend", "When"), choice("mode", "live", "Live, as it plays", true), choice("mode", "advance", "In advance: vet the cards, then they follow the playhead"));
+  const modes = h(
+    "fieldset",
+    h("legend", "When"),
+    choice("mode", "live", "Live, as it plays", true),
+    choice("mode", "advance", "In advance: vet the cards, then they follow the playhead"),
+  );
   const show = (kind) => {
     for (const [name, part] of Object.entries(parts)) part.hidden = name !== kind;
     modes.hidden = !["file", "url"].includes(kind);
@@ -94,12 +150,22 @@ function inputFields() {
     sent.hidden = !(kind === "file" && file);
     if (!sent.hidden) return (await upload("/api/uploads", file, (share) => (sent.value = share))).input;
     const name = fields[kind === "file" ? "path" : "url"].value.trim();
-    if (!name) throw new ApiError(kind === "file" ? "Choose a file, or give its path." : "Give the video's address.");
+    if (!name)
+      throw new ApiError(kind === "file" ? "Choose a file, or give its path." : "Give the video's address.");
     return kind === "url" && !name.includes("://") ? `https://${name}` : name;
   }
 
   return {
-    body: [h("fieldset", { onchange: ({ target }) => show(target.value) }, h("legend", "Listen to"), h("div.cluster.kinds", kinds)), Object.values(parts), modes],
+    body: [
+      h(
+        "fieldset",
+        { onchange: ({ target }) => show(target.value) },
+        h("legend", "Listen to"),
+        h("div.cluster", kinds),
+      ),
+      Object.values(parts),
+      modes,
+    ],
     read: async (fields) => ({ input: await input(fields), mode: modes.hidden ? "live" : fields.mode.value }),
   };
 }
@@ -107,24 +173,34 @@ function inputFields() {
 export function newShow() {
   const { show } = desk.state;
   const [input, context] = [inputFields(), contextFields({ ...BLANK, people: show.context.people })];
-  const run = async (fields) => post("/api/shows", { ...(await input.read(fields)), context: context.read(fields) }, START_DEADLINE_MS);
-  const warning = !show.ended && note("", "This ends the current show. Its unspoken prepared cards carry over.");
+  const run = async (fields) =>
+    post("/api/shows", { ...(await input.read(fields)), context: context.read(fields) }, START_DEADLINE_MS);
+  const warning =
+    !show.ended && note("", "This ends the current show. Its unspoken prepared cards carry over.");
   return dialog("New show", [warning, input.body, context.body], [{ label: "Start the show", run }]);
 }
 
 export async function editShow() {
   const { id, context } = desk.state.show;
   const { body, read } = contextFields(context);
-  const save = (fields) => patch(`/api/shows/${id}`, { context: { ...desk.state.show.context, ...read(fields) } });
-  const outcome = await dialog("This show", body, [{ label: "Save", run: save }, { label: "End the show…", run: () => "end" }]);
+  const save = (fields) =>
+    patch(`/api/shows/${id}`, { context: { ...desk.state.show.context, ...read(fields) } });
+  const outcome = await dialog("This show", body, [
+    { label: "Save", run: save },
+    { label: "End the show…", run: () => "end" },
+  ]);
   if (outcome !== "end") return;
-  const text = "Listening stops, the air is cleared, and cards that have not aired lapse. The show is kept under Shows.";
+  const text =
+    "Listening stops, the air is cleared, and cards that have not aired lapse. The show is kept under Shows.";
   await confirm("End this show?", text, "End the show", () => post(`/api/shows/${id}/end`));
 }
 
 export async function prepareClaims() {
   async function run(fields) {
-    const lists = [fields.claims.value.trim() && new Blob([fields.claims.value]), fields.file.files[0]].filter(Boolean);
+    const lists = [
+      fields.claims.value.trim() && new Blob([fields.claims.value]),
+      fields.file.files[0],
+    ].filter(Boolean);
     if (!lists.length) throw new ApiError("Write a claim, or choose a file.");
     let added = 0;
     for (const list of lists) added += (await post("/api/prepared", list)).claims;
@@ -133,9 +209,16 @@ export async function prepareClaims() {
     refresh();
   }
   const body = [
-    h("p.soft", "They are checked now, so that you can vet them. When one is spoken, its card is offered at once."),
+    h(
+      "p.soft",
+      "They are checked now, so that you can vet them. When one is spoken, its card is offered at once.",
+    ),
     field("Claims, one a line", h("textarea", { name: "claims", rows: 6, dir: "auto" })),
-    field("Or a file", h("input", { name: "file", type: "file", accept: ".csv,.tsv,.txt" }), "A CSV with a column headed “claim”, or one claim a line."),
+    field(
+      "Or a file",
+      h("input", { name: "file", type: "file", accept: ".csv,.tsv,.txt" }),
+      "A CSV with a column headed “claim”, or one claim a line.",
+    ),
   ];
   await dialog("Prepared claims", body, [{ label: "Check them", run }]);
 }

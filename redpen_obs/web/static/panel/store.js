@@ -13,6 +13,8 @@ export const desk = {
   version: 0,
   selected: null,
   view: "incoming",
+  /** The view in which the check was selected. It stays listed there, whatever becomes of it. */
+  selectedIn: null,
   /** The selected check as it was last drawn. Decisions are about this, whatever has arrived since. */
   shown: null,
 };
@@ -49,27 +51,36 @@ function guard() {
 export const justChanged = (check) => performance.now() - (changedAt.get(check.id) ?? -Infinity) < SETTLE_MS;
 
 /** Whether the preview changed a moment ago without this producer's doing. */
-export const unsettled = () => Boolean(desk.shown) && (justChanged(desk.shown) || performance.now() - imposedAt < SETTLE_MS);
+export const unsettled = () =>
+  Boolean(desk.shown) && (justChanged(desk.shown) || performance.now() - imposedAt < SETTLE_MS);
 
-/** `imposed` is for a selection that this producer did not make. `reveal` opens the view that lists it. */
+/** `imposed` is for a selection that this producer did not make. Without `reveal`, the view stays. */
 export function select(id, { imposed = false, reveal = true } = {}) {
   if (id !== desk.selected) imposedAt = imposed ? guard() : -Infinity;
   desk.selected = id;
-  if (reveal && selection()) desk.view = viewOf(selection());
+  if (reveal) desk.view = selection().unspoken ? "prepared" : "incoming";
+  desk.selectedIn = desk.view;
   dispatchEvent(new CustomEvent("desk:select", { detail: { imposed } }));
   refresh();
 }
 
 /** Whether the claim was spoken again after its card left the air. */
-export const saidAgain = (check) => check.repeats.length > 0 && check.heard > (check.airings.at(-1)?.end ?? Infinity);
+export const saidAgain = (check) =>
+  check.repeats.length > 0 && check.heard > (check.airings.at(-1)?.end ?? Infinity);
 
 export function viewOf(check) {
   if (check.alert || check.status === "on_air") return "incoming";
   if (check.status === "aired") return saidAgain(check) ? "incoming" : "done";
   if (["rejected", "retracted", "expired"].includes(check.status)) return "done";
   if (check.unspoken) return "prepared";
-  return check.status === "ready" && check.verdict === "UNVERIFIED" && !check.notice ? "unverified" : "incoming";
+  return check.status === "ready" && check.verdict === "UNVERIFIED" && !check.notice
+    ? "unverified"
+    : "incoming";
 }
+
+/** Whether two cards read the same to a viewer. */
+export const sameCard = (a, b) =>
+  ["verdict", "claim", "speaker", "fact", "source", "source_date"].every((key) => a?.[key] === b?.[key]);
 
 export function isStale(check) {
   const { show, health } = desk.state;
@@ -80,8 +91,12 @@ export function isStale(check) {
 /** Everyone who is in the show file or has spoken. */
 export function speakers() {
   const heard = [...desk.sentences.values(), ...desk.checks.values()].map((each) => each.speaker);
-  return [...new Set([...desk.state.show.context.people.map((person) => person.name), ...heard.filter(Boolean)])];
+  return [
+    ...new Set([...desk.state.show.context.people.map((person) => person.name), ...heard.filter(Boolean)]),
+  ];
 }
+
+const previewed = (check) => [check.revision, !check.card, !check.correction].join();
 
 /** Takes in a message from the panel's socket. */
 export function receive({ checks, sentences, whole, ...state }) {
@@ -89,8 +104,7 @@ export function receive({ checks, sentences, whole, ...state }) {
   if (whole) begin(state);
   for (const check of checks) {
     const before = known.get(check.id);
-    const differs = before && (before.revision !== check.revision || Boolean(before.correction) !== Boolean(check.correction));
-    if (differs) changedAt.set(check.id, guard());
+    if (before && previewed(before) !== previewed(check)) changedAt.set(check.id, guard());
     desk.checks.set(check.id, check);
   }
   for (const sentence of sentences) desk.sentences.set(sentence.id, sentence);
@@ -98,25 +112,29 @@ export function receive({ checks, sentences, whole, ...state }) {
   Object.assign(desk, { state, connected: true });
   dispatchEvent(new CustomEvent("desk:sentences", { detail: { sentences, whole } }));
   followRemote(state.health.preview);
-  if (!selection() && desk.checks.size) selectFirst(state.health.preview);
+  if (!selection() && checks.length && desk.view === "incoming") selectFirst(state.health.preview);
   refresh();
 }
 
 function begin(state) {
-  if (state.show.id !== desk.state?.show.id) Object.assign(desk, { selected: null, shown: null, view: "incoming" });
+  if (state.show.id !== desk.state?.show.id)
+    Object.assign(desk, { selected: null, shown: null, view: "incoming" });
   Object.assign(desk, { checks: new Map(), sentences: new Map(), version: desk.version + 1 });
   remoteSteps = state.health.preview?.remote_steps ?? 0;
 }
 
 function followRemote(preview) {
   if (!preview) return;
-  if (preview.remote_steps > remoteSteps && desk.checks.has(preview.check)) select(preview.check, { imposed: true });
+  if (preview.remote_steps > remoteSteps && desk.checks.has(preview.check))
+    select(preview.check, { imposed: true });
   remoteSteps = preview.remote_steps;
 }
 
 /** The only time that the panel chooses for the producer: when nothing is selected yet. */
 function selectFirst(preview) {
   const incoming = [...desk.checks.values()].filter((check) => viewOf(check) === "incoming");
-  const first = desk.checks.get(preview?.check) ?? incoming.at(desk.state.show.mode === "advance" ? 0 : -1);
+  const first =
+    incoming.find(({ id }) => id === preview?.check) ??
+    incoming.at(desk.state.show.mode === "advance" ? 0 : -1);
   if (first) select(first.id, { imposed: true, reveal: false });
 }

@@ -27,7 +27,11 @@ function tally() {
 
 function shares({ labels }, most) {
   const share = (label) => {
-    const part = h(`span.${label.toLowerCase()}`, { title: `${labels[label]} ${label}` }, `${labels[label]}${label[0]}`);
+    const part = h(
+      `span.${label.toLowerCase()}`,
+      { title: `${labels[label]} ${label}` },
+      `${labels[label]}${label[0]}`,
+    );
     part.style.width = `${(100 * labels[label]) / most}%`;
     return part;
   };
@@ -38,10 +42,24 @@ function table(rows) {
   const [first, second] = rows.filter(({ name }) => name !== NOBODY).sort((a, b) => b.aired - a.aired);
   const lopsided = second && first.aired >= Math.max(2 * second.aired, second.aired + LOPSIDED_CARDS);
   const most = Math.max(...rows.map(({ aired }) => aired));
-  const line = (row) => h("tr", h("th.clip", { scope: "row" }, row.name), h("td.number", `${row.checked}`), h("td.number", `${row.aired}`), h("td", shares(row, most)));
+  const line = (row) =>
+    h(
+      "tr",
+      h("th.clip", { scope: "row" }, row.name),
+      h("td.number", `${row.checked}`),
+      h("td.number", `${row.aired}`),
+      h("td", shares(row, most)),
+    );
   return [
     lopsided && note("warn", `Aired: ${first.aired} on ${first.name}, ${second.aired} on ${second.name}.`),
-    h("table", h("thead", h("tr", h("th", "Speaker"), h("th.number", "Checked"), h("th.number", "Aired"), h("th", "Verdicts"))), h("tbody", rows.map(line))),
+    h(
+      "table",
+      h(
+        "thead",
+        h("tr", h("th", "Speaker"), h("th.number", "Checked"), h("th.number", "Aired"), h("th", "Verdicts")),
+      ),
+      h("tbody", rows.map(line)),
+    ),
   ];
 }
 
@@ -49,5 +67,7 @@ watch(() => {
   if (drawn === desk.version) return;
   drawn = desk.version;
   const rows = tally();
-  redraw($("tally-body"), rows, () => (rows.length ? table(rows) : h("p.empty", "Each speaker's checked and aired claims are counted here.")));
+  redraw($("tally-body"), rows, () =>
+    rows.length ? table(rows) : h("p.empty", "Each speaker's checked and aired claims are counted here."),
+  );
 });

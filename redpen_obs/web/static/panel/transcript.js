@@ -6,12 +6,16 @@ import { speakerField } from "../shared/editor.js";
 import { tag } from "../shared/findings.js";
 import { signed } from "../shared/preferences.js";
 import { attempt, dialog } from "../shared/shell.js";
-import { count, joined } from "../shared/words.js";
+import { clock, count, joined } from "../shared/words.js";
 import { desk, live, select, speakers, watch } from "./store.js";
 
 const LIVE_LINES = 300;
 const SOMEONE_ELSE = "\n";
-const ENDINGS = { finished: "The input has ended.", cancelled: "The input was stopped.", timebox: "The time ran out." };
+const ENDINGS = {
+  finished: "The input has ended.",
+  cancelled: "The input was stopped.",
+  timebox: "The time ran out.",
+};
 
 const list = $("lines");
 const lines = new Map();
@@ -19,11 +23,19 @@ const skipped = new Set();
 let following = true;
 let grew = false;
 
-function line({ id, speaker, text, coverage }) {
-  const about = coverage === "checked" ? "Show its check" : "Check this sentence";
+function line({ id, speaker, text, start, coverage }) {
   return [
-    h("button.who.clip", { type: "button", tabIndex: -1, title: "Correct the speaker", onclick: () => correctSpeaker(id) }, speaker ?? "Who?"),
-    h("button.words", { type: "button", tabIndex: -1, dir: "auto", title: about, onclick: () => attempt(() => check(id)) }, coverage === "skipped" && [tag("Skipped", "warn"), " "], text),
+    h(
+      "button.who.clip",
+      { type: "button", tabIndex: -1, title: "Set the speaker", onclick: () => correctSpeaker(id) },
+      speaker ?? clock(start),
+    ),
+    h(
+      "button.words",
+      { type: "button", tabIndex: -1, dir: "auto", onclick: () => attempt(() => check(id)) },
+      coverage === "skipped" && [tag("Skipped", "warn"), " "],
+      text,
+    ),
   ];
 }
 
@@ -50,14 +62,20 @@ export async function openCheck(path, body) {
 function correctSpeaker(id) {
   const { speaker, text } = desk.sentences.get(id);
   const run = (fields) => patch(`/api/sentences/${id}`, signed({ speaker: fields.speaker.value }));
-  dialog("Who said this?", [h("p.soft", { dir: "auto" }, text), speakerField(speaker, speakers())], [{ label: "Save", run }]);
+  dialog(
+    "Who said this?",
+    [h("p.soft", { dir: "auto" }, text), speakerField(speaker, speakers())],
+    [{ label: "Save", run }],
+  );
 }
 
 export const setSpeaker = (speaker) => post("/api/listening", { speaker });
 
 function chooseSpeaker({ target }) {
   if (target.value !== SOMEONE_ELSE) return attempt(() => setSpeaker(target.value));
-  return dialog("Who is speaking?", speakerField("", speakers()), [{ label: "Save", run: (fields) => setSpeaker(fields.speaker.value) }]);
+  return dialog("Who is speaking?", speakerField("", speakers()), [
+    { label: "Save", run: (fields) => setSpeaker(fields.speaker.value) },
+  ]);
 }
 
 export function focusTranscript() {
@@ -95,7 +113,8 @@ function takeSentences({ detail: { sentences, whole } }) {
 
 /** The transcript holds still while it is pointed at, stepped through or scrolled back. */
 function keepUp(mode) {
-  const inUse = (matchMedia("(hover: hover)").matches && list.matches(":hover")) || list.querySelector(":focus");
+  const inUse =
+    (matchMedia("(hover: hover)").matches && list.matches(":hover")) || list.querySelector(":focus");
   if (!grew || !following || inUse) return;
   for (const [id, item] of lines) {
     if (mode !== "live" || lines.size <= LIVE_LINES) break;
@@ -108,8 +127,14 @@ function keepUp(mode) {
 }
 
 function drawSpeaker({ show, health }) {
-  const names = [...new Set([...show.context.people.map(({ name }) => name), health.speaker].filter(Boolean))];
-  redraw($("speaker"), names, () => [option("", "Speaker: automatic"), names.map((name) => option(name)), option(SOMEONE_ELSE, "Someone else…")]);
+  const names = [
+    ...new Set([...show.context.people.map(({ name }) => name), health.speaker].filter(Boolean)),
+  ];
+  redraw($("speaker"), names, () => [
+    option("", "Speaker: automatic"),
+    names.map((name) => option(name)),
+    option(SOMEONE_ELSE, "Someone else…"),
+  ]);
   if (document.activeElement !== $("speaker")) $("speaker").value = health.speaker ?? "";
   $("speaker").disabled = !live();
   $("speaker").hidden = $("pause").hidden = health.replay || show.mode !== "live";
@@ -119,8 +144,14 @@ watch((state) => {
   const ending = state.show.input_ended;
   keepUp(state.show.mode);
   drawSpeaker(state);
-  const news = joined(skipped.size && `${count(skipped.size, "sentence")} skipped under load`, ENDINGS[ending] ?? ending);
-  setText($("transcript-state"), news || (lines.size ? "Click a sentence to check it." : "Nothing has been heard yet."));
+  const news = joined(
+    skipped.size && `${count(skipped.size, "sentence")} skipped under load`,
+    ENDINGS[ending] ?? ending,
+  );
+  setText(
+    $("transcript-state"),
+    news || (lines.size ? "Click a sentence to check it." : "Nothing has been heard yet."),
+  );
 });
 
 addEventListener("desk:sentences", takeSentences);

@@ -20,7 +20,8 @@ export function youtubePlayer(videoId, onMove) {
   });
   let [seconds, at, playing, rate] = [0, 0, false, 1];
   const position = () => seconds + (playing ? (rate * (performance.now() - at)) / 1000 : 0);
-  const send = (message) => frame.contentWindow?.postMessage(JSON.stringify({ ...message, id: 1, channel: "widget" }), ORIGIN);
+  const send = (message) =>
+    frame.contentWindow?.postMessage(JSON.stringify({ ...message, id: 1, channel: "widget" }), ORIGIN);
   // The player says nothing until it has heard this, and is deaf while it loads.
   const greeting = setInterval(send, GREET_MS, { event: "listening" });
 
@@ -33,11 +34,18 @@ export function youtubePlayer(videoId, onMove) {
   }
 
   function receive({ origin, source, data }) {
-    if (origin !== ORIGIN || source !== frame.contentWindow || typeof data !== "string" || !data.startsWith("{")) return;
+    if (
+      origin !== ORIGIN ||
+      source !== frame.contentWindow ||
+      typeof data !== "string" ||
+      !data.startsWith("{")
+    )
+      return;
     clearInterval(greeting);
     const { event, info } = JSON.parse(data);
     if (event === "onReady") send({ event: "command", func: "addEventListener", args: ["onError"] });
-    if (event === "onError") toast("YouTube will not play this video here. Play a copy in an OBS media source instead.", "bad");
+    if (event === "onError")
+      toast("YouTube will not play this video here. Play a copy in an OBS media source instead.", "bad");
     if (["initialDelivery", "infoDelivery"].includes(event) && info) update(info);
   }
 

@@ -23,7 +23,10 @@ function matches(event) {
   const [claim, group, words] = [$("claim").value, $("group").value, $("words").value.trim().toLowerCase()];
   const itsSentence = event.sentence && event.sentence === sentences.get(claim);
   if (claim && event.check !== claim && !itsSentence) return false;
-  return (!group || event.group === group) && `${event.kind} ${event.label ?? ""} ${event.text}`.toLowerCase().includes(words);
+  return (
+    (!group || event.group === group) &&
+    `${event.kind} ${event.label ?? ""} ${event.text}`.toLowerCase().includes(words)
+  );
 }
 
 function row({ at, check, group, kind, label, text, took }) {
@@ -59,7 +62,9 @@ function drawAll() {
 function learn({ seq, at, kind, check, data }) {
   if (check && !sentences.has(check)) {
     sentences.set(check, data.claim?.sentence);
-    $("claim").firstChild.after(option(check, data.claim ? `${check}: ${data.claim.text.slice(0, 90)}` : check));
+    $("claim").firstChild.after(
+      option(check, data.claim ? `${check}: ${data.claim.text.slice(0, 90)}` : check),
+    );
   }
   return { seq, at, check, sentence: data.sentence?.id, ...describe({ kind, data }) };
 }
@@ -86,7 +91,11 @@ function resize(factor) {
   feed.scrollTop = feed.scrollHeight;
 }
 
-fill($("group"), option("", "Every kind"), Object.entries(GROUPS).map(([key, name]) => option(key, name)));
+fill(
+  $("group"),
+  option("", "Every kind"),
+  Object.entries(GROUPS).map(([key, name]) => option(key, name)),
+);
 for (const id of ["claim", "group", "words"]) $(id).oninput = drawAll;
 $("smaller").onclick = () => resize(1 / ZOOM_STEP);
 $("larger").onclick = () => resize(ZOOM_STEP);

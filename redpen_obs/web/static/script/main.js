@@ -14,8 +14,8 @@ const ENDINGS = { finished: "Finished", cancelled: "Cancelled", timebox: "Stoppe
 
 let script = null;
 
-function drawSummary({ show, coverage, progress }) {
-  const stopped = show.ended || progress === null && script.sentences.size > 0;
+function drawSummary({ show, coverage, progress, running }) {
+  const stopped = !running;
   const ending = show.input_ended ? (ENDINGS[show.input_ended] ?? show.input_ended) : "Stopped";
   setText($("outcome"), joined(show.title, stopped ? ending : `Checking, ${percent(progress ?? 0)}`));
   $("progress").value = progress ?? 0;
@@ -23,18 +23,25 @@ function drawSummary({ show, coverage, progress }) {
   $("again").hidden = !stopped;
   const { checked, not_a_claim: plain, not_reached: unreached, skipped } = coverage;
   const left = unreached + skipped;
-  setText($("coverage"), `${count(checked + plain + left, "sentence")}: ${checked} checked, ${plain} with no claim, ${left} not reached${stopped ? "" : " yet"}.`);
-  const totals = LABELS.map((label) => [label, [...script.checks.values()].filter((check) => check.verdict === label).length]);
-  redraw($("verdicts"), totals, () => totals.map(([label, total]) => total && h("span.cluster", chip(label), h("b", `${total}`))));
+  setText(
+    $("coverage"),
+    `${count(checked + plain + left, "sentence")}: ${checked} checked, ${plain} with no claim, ${left} not reached${stopped ? "" : " yet"}.`,
+  );
+  const totals = LABELS.map((label) => [
+    label,
+    [...script.checks.values()].filter((check) => check.verdict === label).length,
+  ]);
+  redraw($("verdicts"), totals, () =>
+    totals.map(([label, total]) => total && h("span.cluster", chip(label), h("b", `${total}`))),
+  );
 }
-
-/** A cancelled script says that it has ended a moment before it says why. */
-const settled = ({ show, progress }) => show.ended && (show.input_ended || progress === null);
 
 async function poll(mine, id, since) {
   let found;
   try {
     found = await get(`/api/shows/${encodeURIComponent(id)}?brief&since=${since}`);
+    if (found.show.mode !== "script")
+      throw new ApiError("That is a show, not a script. Open it under Shows.", 404);
   } catch (error) {
     if (mine !== script) return;
     showLost(!error.status);
@@ -49,7 +56,7 @@ async function poll(mine, id, since) {
   $("result").hidden = false;
   drawSummary(found);
   drawSheet(script);
-  if (!settled(found)) setTimeout(poll, POLL_MS, mine, id, found.revision);
+  if (found.running) setTimeout(poll, POLL_MS, mine, id, found.revision);
 }
 
 function showDraft(problem) {
@@ -84,7 +91,8 @@ const length = () => [...$("text").value].length;
 
 function pasted() {
   if (!$("text").value.trim()) throw new ApiError("Paste a script, or choose a file.");
-  if (length() > LIMIT_CHARS) throw new ApiError(`A script may have ${count(LIMIT_CHARS, "character")}. Check this one in parts.`);
+  if (length() > LIMIT_CHARS)
+    throw new ApiError(`A script may have ${count(LIMIT_CHARS, "character")}. Check this one in parts.`);
   return { text: $("text").value };
 }
 
@@ -98,7 +106,8 @@ $("draft").onsubmit = (event) => {
   start(pasted);
 };
 $("file").onchange = () => $("file").files.length && start(chosenFile);
-$("text").oninput = () => setText($("length"), `${length().toLocaleString("en")} of ${count(LIMIT_CHARS, "character")}`);
+$("text").oninput = () =>
+  setText($("length"), `${length().toLocaleString("en")} of ${count(LIMIT_CHARS, "character")}`);
 $("cancel").onclick = () => attempt(() => post(`/api/shows/${script.show.id}/end`));
 $("again").onclick = () => (location.hash = "");
 $("text").oninput();

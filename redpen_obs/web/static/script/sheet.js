@@ -2,7 +2,18 @@
 
 import { post } from "../shared/api.js";
 import { $, button, fill, h, redraw, tabs } from "../shared/dom.js";
-import { chip, cited, counter, evidence, labelOf, passage, reasonOf, sourceOf, tag, warnings } from "../shared/findings.js";
+import {
+  chip,
+  cited,
+  counter,
+  evidence,
+  labelOf,
+  passage,
+  reasonOf,
+  sourceOf,
+  tag,
+  warnings,
+} from "../shared/findings.js";
 import { attempt, toast } from "../shared/shell.js";
 
 const UNREAD = { not_reached: "Not reached", skipped: "Skipped" };
@@ -26,10 +37,14 @@ const MARGINS = {
 
 const rows = new Map();
 const none = h("li.empty");
-const showTabs = tabs($("margins"), Object.fromEntries(Object.entries(MARGINS).map(([key, { name }]) => [key, name])), (key) => {
-  margin = key;
-  drawSheet(script);
-});
+const showTabs = tabs(
+  $("margins"),
+  Object.fromEntries(Object.entries(MARGINS).map(([key, { name }]) => [key, name])),
+  (key) => {
+    margin = key;
+    drawSheet(script);
+  },
+);
 let margin = "verdicts";
 let script;
 
@@ -53,7 +68,9 @@ async function prepare(check) {
 
 function remark(check, sentence) {
   const done = script.prepared.has(check.id);
-  const action = done ? tag("Prepared", "good") : button("Make a prepared card", () => attempt(() => prepare(check)), "compact");
+  const action = done
+    ? tag("Prepared", "good")
+    : button("Make a prepared card", () => attempt(() => prepare(check)), "compact");
   return h(
     "div.remark.stack",
     { "data-check": check.id },
@@ -64,10 +81,16 @@ function remark(check, sentence) {
 }
 
 function cells(sentence, checks, unread) {
-  const words = checks.length ? h(`span.marked.${labelOf(checks[0]).toLowerCase()}`, sentence.text) : sentence.text;
+  const words = checks.length
+    ? h(`span.marked.${labelOf(checks[0]).toLowerCase()}`, sentence.text)
+    : sentence.text;
   return [
     h("p.sentence", { dir: "auto" }, sentence.speaker && h("b", `${sentence.speaker}: `), words),
-    h("div.margin.stack", checks.map((check) => remark(check, sentence)), unread && tag(unread, "warn")),
+    h(
+      "div.margin.stack",
+      checks.map((check) => remark(check, sentence)),
+      unread && tag(unread, "warn"),
+    ),
   ];
 }
 
@@ -82,7 +105,8 @@ export function drawSheet(next) {
   const bySentence = new Map([...script.sentences.keys()].map((id) => [id, []]));
   const wanted = all.filter(MARGINS[margin].wants);
   for (const check of wanted) {
-    for (const id of new Set([check.sentence, ...check.repeats.map((repeat) => repeat.sentence)])) bySentence.get(id)?.push(check);
+    for (const id of new Set([check.sentence, ...check.repeats.map((repeat) => repeat.sentence)]))
+      bySentence.get(id)?.push(check);
   }
   for (const sentence of script.sentences.values()) {
     if (!rows.has(sentence.id)) rows.set(sentence.id, $("sheet").appendChild(h("li")));
@@ -90,10 +114,19 @@ export function drawSheet(next) {
     const unread = script.show.ended && UNREAD[sentence.coverage];
     row.className = sentence.coverage;
     row.hidden = margin !== "verdicts" && !checks.length;
-    const key = checks.map((check) => [margin, check.revision, check.status, check.pending, script.prepared.has(check.id)]);
+    const key = checks.map((check) => [
+      margin,
+      check.revision,
+      check.status,
+      check.pending,
+      script.prepared.has(check.id),
+    ]);
     redraw(row, [key, unread], () => cells(sentence, checks, unread));
   }
   none.hidden = wanted.length > 0 || !MARGINS[margin].none;
   none.textContent = MARGINS[margin].none ?? "";
-  showTabs(margin, Object.fromEntries(Object.entries(MARGINS).map(([key, { wants }]) => [key, all.filter(wants).length])));
+  showTabs(
+    margin,
+    Object.fromEntries(Object.entries(MARGINS).map(([key, { wants }]) => [key, all.filter(wants).length])),
+  );
 }

@@ -35,7 +35,9 @@ export const patch = (path, body) => request("PATCH", path, body);
 export async function getFile(path, deadlineMs = DEADLINE_MS) {
   const response = await send("GET", path, null, deadlineMs);
   const name = /filename="?([^";]+)/.exec(response.headers.get("Content-Disposition"))?.[1];
-  return new File([await response.blob()], name ?? "download", { type: response.headers.get("Content-Type") });
+  return new File([await response.blob()], name ?? "download", {
+    type: response.headers.get("Content-Type"),
+  });
 }
 
 /** Posts a file of any size, calling `onProgress` with the share sent, which `fetch` cannot report. */

@@ -66,7 +66,9 @@ export const note = (tone, text, action) => h(`p.note.${tone}`, h("span", text),
 /** Makes a tab list of `names` (`{key: label}`). Returns a function that shows the chosen tab and the counts. */
 export function tabs(element, names, onChoose) {
   const keys = Object.keys(names);
-  const buttons = keys.map((key) => h("button", { type: "button", role: "tab", onclick: () => onChoose(key) }, names[key], h("span.count")));
+  const buttons = keys.map((key) =>
+    h("button", { type: "button", role: "tab", onclick: () => onChoose(key) }, names[key], h("span.count")),
+  );
   element.setAttribute("role", "tablist");
   element.append(...buttons);
   element.onkeydown = (event) => {

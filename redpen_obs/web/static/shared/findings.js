@@ -4,36 +4,57 @@ import { h, link, note } from "./dom.js";
 import { FLAGS, PENDING, REASONS, count, joined, percent, plain } from "./words.js";
 
 const CONTEXT_CHARS = 140;
-const KINDS = { library: "your library", page: "full page", snippet: "snippet only", fact_check: "published fact-check", paper: "paper" };
+const KINDS = {
+  library: "your library",
+  page: "full page",
+  snippet: "snippet only",
+  fact_check: "published fact-check",
+  paper: "paper",
+};
 const OUTCOMES = { empty: "no results", bad_key: "bad key", exhausted: "plan used up", timeout: "timed out" };
 
 export const chip = (label) => h(`span.verdict.${label.toLowerCase()}`, label);
 
 /** The verdict, or CHECKING or FAILED. */
-export const labelOf = (check) => check.card?.verdict ?? (check.status === "failed" || check.error ? "FAILED" : "CHECKING");
+export const labelOf = (check) =>
+  check.card?.verdict ?? (check.status === "failed" || check.error ? "FAILED" : "CHECKING");
 
 export const tag = (text, tone = "") => h(`span.tag.${tone}`, text);
 
 export function reasonOf(check) {
   if (!check.card) return "";
   if (check.engine === "producer") return "The producer's own verdict";
-  return joined(REASONS[check.reason], check.verdict !== "UNVERIFIED" && `${percent(check.confidence)} confident`);
+  return joined(
+    REASONS[check.reason],
+    check.verdict !== "UNVERIFIED" && `${percent(check.confidence)} confident`,
+  );
 }
 
 /** The text around the deciding words, and whether that is all of it. */
 function excerpt(text, words) {
   const start = words ? text.indexOf(words) : -1;
-  const clipEnd = (rest, limit) => (rest.length > limit ? `${rest.slice(0, limit).replace(/\s\S*$/, "")} …` : rest);
-  if (start < 0) return { parts: [clipEnd(text, 2 * CONTEXT_CHARS)], whole: text.length <= 2 * CONTEXT_CHARS };
+  const clipEnd = (rest, limit) =>
+    rest.length > limit ? `${rest.slice(0, limit).replace(/\s\S*$/, "")} …` : rest;
+  if (start < 0)
+    return { parts: [clipEnd(text, 2 * CONTEXT_CHARS)], whole: text.length <= 2 * CONTEXT_CHARS };
   const [before, after] = [text.slice(0, start), text.slice(start + words.length)];
-  const lead = before.length > CONTEXT_CHARS ? `… ${before.slice(-CONTEXT_CHARS).replace(/^\S*\s/, "")}` : before;
+  const lead =
+    before.length > CONTEXT_CHARS ? `… ${before.slice(-CONTEXT_CHARS).replace(/^\S*\s/, "")}` : before;
   const tail = clipEnd(after, CONTEXT_CHARS);
   return { parts: [lead, h("mark", words), tail], whole: lead === before && tail === after };
 }
 
 export function sourceOf(item) {
-  const about = joined(item.publisher !== item.title && item.publisher, item.date || "undated", KINDS[item.kind]);
-  return [link(item.url, item.title), item.section && item.section !== item.title && ` › ${item.section}`, ` · ${about}`];
+  const about = joined(
+    item.publisher !== item.title && item.publisher,
+    item.date || "undated",
+    KINDS[item.kind],
+  );
+  return [
+    link(item.url, item.title),
+    item.section && item.section !== item.title && ` › ${item.section}`,
+    ` · ${about}`,
+  ];
 }
 
 export function passage(item, decidingWords = "") {
@@ -52,7 +73,8 @@ export const counter = (check) => check.evidence.filter((item) => item.counter &
 /** What a person should know before trusting the verdict. `actions` holds a button for some flags. */
 export function warnings(check, actions = {}) {
   const readings = check.readings.map((reading) => `“${reading}”`).join(" or ");
-  const flagged = (flag) => `${FLAGS[flag] ?? plain(flag)}${flag === "number_unsure" && readings ? ` It was ${readings}.` : ""}`;
+  const flagged = (flag) =>
+    `${FLAGS[flag] ?? plain(flag)}${flag === "number_unsure" && readings ? ` It was ${readings}.` : ""}`;
   const unsourced = check.card && check.verdict !== "UNVERIFIED" && !check.card.source;
   return [
     check.alert && note("bad", `This card has aired. ${check.alert}`, actions.alert),
@@ -60,7 +82,11 @@ export function warnings(check, actions = {}) {
     check.notice && note("warn", `Its approval was withdrawn. ${check.notice}`),
     check.flags.map((flag) => note("warn", flagged(flag), actions[flag])),
     unsourced && note("warn", "The card shows no source until you pick a passage.", actions.unsourced),
-    check.pending.length && note("", `Provisional: waiting for ${check.pending.map((step) => PENDING[step] ?? plain(step)).join(" and ")}.`),
+    check.pending.length &&
+      note(
+        "",
+        `Provisional: waiting for ${check.pending.map((step) => PENDING[step] ?? plain(step)).join(" and ")}.`,
+      ),
   ];
 }
 
@@ -69,7 +95,10 @@ export function evidence(check) {
   const against = counter(check);
   return [
     cited(check).map((item, index) => passage(item, index ? "" : check.deciding_words)),
-    check.card && check.engine !== "producer" && check.explanation && h("p.soft", { dir: "auto" }, check.explanation),
+    check.card &&
+      check.engine !== "producer" &&
+      check.explanation &&
+      h("p.soft", { dir: "auto" }, check.explanation),
     against.length && [h("h3.caps", "Counter-evidence"), against.map((item) => passage(item))],
   ];
 }
@@ -77,14 +106,19 @@ export function evidence(check) {
 /** Everything else that was retrieved, and how. It needs the full check, not the socket's brief one. */
 export function workings(check) {
   const others = check.evidence.filter((item) => !item.cited && !item.counter);
-  const search = (s) => h("li", `${s.provider}, ${s.purpose}: “${s.query}”: ${OUTCOMES[s.outcome] ?? s.outcome}`);
+  const search = (s) =>
+    h("li", `${s.provider}, ${s.purpose}: “${s.query}”: ${OUTCOMES[s.outcome] ?? s.outcome}`);
   if (!others.length && !check.searches.length) return null;
   return h(
     "details",
     h("summary", `Searches and ${count(others.length, "other passage")}`),
     h(
       "div.stack",
-      h("ul.soft.small", check.searches.map(search), check.model && h("li", `Judged by ${check.engine} (${check.model})`)),
+      h(
+        "ul.soft.small",
+        check.searches.map(search),
+        check.model && h("li", `Judged by ${check.engine} (${check.model})`),
+      ),
       others.map((item) => passage(item)),
     ),
   );

@@ -12,10 +12,19 @@ const title = document.title;
 const links = Object.entries(PAGES).map(([path, name]) =>
   h("a", { href: path, "aria-current": path === location.pathname ? "page" : null }, name),
 );
-const menu = h("button.menu.compact", { type: "button", "aria-expanded": false, onclick: toggleMenu }, "Menu");
+const menu = h(
+  "button.menu.compact",
+  { type: "button", "aria-expanded": false, onclick: toggleMenu },
+  "Menu",
+);
 const replaySign = h("strong.replay", { hidden: true }, "REPLAY");
 const lostAdvice = h("span");
-const lostSign = h("div.lost", { role: "alert", hidden: true }, h("strong", "No connection to Red Pen"), lostAdvice);
+const lostSign = h(
+  "div.lost",
+  { role: "alert", hidden: true },
+  h("strong", "No connection to Red Pen"),
+  lostAdvice,
+);
 const toastSign = h("div.toast", { role: "status" });
 let toastTimer;
 
@@ -42,7 +51,9 @@ async function offerSetup() {
 }
 
 function retitle() {
-  document.title = [!lostSign.hidden && "NO CONNECTION", !replaySign.hidden && "REPLAY", title].filter(Boolean).join(" · ");
+  document.title = [!lostSign.hidden && "NO CONNECTION", !replaySign.hidden && "REPLAY", title]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 export function showReplay(replay) {
@@ -85,9 +96,15 @@ export async function attempt(action) {
  */
 export function dialog(heading, body, actions = []) {
   const problem = h("div", { role: "alert" });
-  const buttons = actions.map(({ label, classes }, index) => h(`button.${classes ?? (index ? "" : "primary")}`, label));
+  const buttons = actions.map(({ label, classes }, index) =>
+    h(`button.${classes ?? (index ? "" : "primary")}`, label),
+  );
   const dismiss = button(actions.length ? "Cancel" : "Close", () => modal.close());
-  const form = h("form", h("div.stack", h("h2", heading), body), h("footer", problem, h("div.cluster", buttons, dismiss)));
+  const form = h(
+    "form",
+    h("div.stack", h("h2", heading), body),
+    h("footer", problem, h("div.cluster", buttons, dismiss)),
+  );
   const modal = h("dialog", { "aria-label": heading }, form);
   let result;
 
@@ -119,4 +136,5 @@ export function dialog(heading, body, actions = []) {
 }
 
 /** Asks before something that cannot be undone. */
-export const confirm = (heading, text, label, run) => dialog(heading, h("p", text), [{ label, run, classes: "danger" }]);
+export const confirm = (heading, text, label, run) =>
+  dialog(heading, h("p", text), [{ label, run, classes: "danger" }]);

@@ -24,7 +24,11 @@ export const FLAGS = {
   planted_text: "The claim or a source held instructions aimed at the checker. They were left out.",
 };
 
-export const PENDING = { web: "the web search", rehearing: "a second hearing", second_opinion: "a second opinion" };
+export const PENDING = {
+  web: "the web search",
+  rehearing: "a second hearing",
+  second_opinion: "a second opinion",
+};
 
 export const MODES = { live: "Live", advance: "Checked in advance", script: "Script" };
 

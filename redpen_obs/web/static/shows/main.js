@@ -11,21 +11,34 @@ let shelf = { current: null, shows: [] };
 
 function entry(show) {
   const running = show.id === shelf.current && !show.ended;
-  const about = show.error || joined(started(show), MODES[show.mode], show.mode === "live" && clock(show.seconds));
+  const about =
+    show.error || joined(started(show), MODES[show.mode], show.mode === "live" && clock(show.seconds));
   return h(
     "li",
     h(
       "a.box",
       { href: `#${show.id}` },
-      h("span.name", h("b", { dir: "auto" }, show.title || "Untitled show"), running && tag("Running", "live"), h("p.soft.small", about)),
-      show.error ? tag("Unreadable", "bad") : h("span.soft.figure", joined(count(show.checks, "check"), show.mode !== "script" && `${show.aired} aired`)),
+      h(
+        "span.name",
+        h("b", { dir: "auto" }, show.title || "Untitled show"),
+        running && tag("Running", "live"),
+        h("p.soft.small", about),
+      ),
+      show.error
+        ? tag("Unreadable", "bad")
+        : h(
+            "span.soft.figure",
+            joined(count(show.checks, "check"), show.mode !== "script" && `${show.aired} aired`),
+          ),
     ),
   );
 }
 
 function drawShelf() {
   const words = $("find-show").value.trim().toLowerCase();
-  const found = shelf.shows.filter((show) => joined(show.title, show.id, started(show)).toLowerCase().includes(words));
+  const found = shelf.shows.filter((show) =>
+    joined(show.title, show.id, started(show)).toLowerCase().includes(words),
+  );
   fill($("shows"), found.length ? found.map(entry) : h("li.empty", "No show matches."));
 }
 
