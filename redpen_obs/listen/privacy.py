@@ -47,6 +47,19 @@ class Gate:
         silent = all(max(meter, default=0) < _SILENT for meter in meters.values())
         return silent and any(self._mixer.muted(name) for name in meters)
 
+    def unguarded(self) -> Status | None:
+        """A warning when the device cannot follow a mute, since OBS has no input of the expected name."""
+        if not (self._mixer and self.follows) or self._mixer.muted(self.follows) is not None:
+            return None
+        now = time.monotonic()
+        if not self._mixer.levels(now - 1, now):
+            return None
+        return Status(
+            state="warn",
+            detail=f"{self._source.label} may be heard while muted: OBS has no input called {self.follows}.",
+            remedy="In the setting listen.follows, name the OBS input that this device should follow.",
+        )
+
     def dead_air(self, audible_at: float, any_audible_at: float) -> Status | None:
         """A warning when the device has been silent for a while, and OBS has not.
 

@@ -107,14 +107,15 @@ class Track:
             return Status(state="off", detail=f"{channel.feed.name} has ended.")
         if not channel.began:
             return Status(state="warn", detail=f"Waiting for sound from {channel.feed.name}.")
-        return self._closed() or self._dead_air(tracks) or Status(state="ok", detail=f"{channel.feed.name}.")
+        return self._closed() or self._warning(tracks) or Status(state="ok", detail=f"{channel.feed.name}.")
 
     def _closed(self) -> Status | None:
         if self._paused():
             return Status(state="off", detail="Listening is paused.")
         return self.gate.closed() if self.gate else None
 
-    def _dead_air(self, tracks: Sequence["Track"]) -> Status | None:
+    def _warning(self, tracks: Sequence["Track"]) -> Status | None:
         if not self.gate:
             return None
-        return self.gate.dead_air(self.channel.audible_at, max(track.channel.audible_at for track in tracks))
+        any_audible_at = max(track.channel.audible_at for track in tracks)
+        return self.gate.dead_air(self.channel.audible_at, any_audible_at) or self.gate.unguarded()

@@ -97,6 +97,15 @@ def test_speech_is_off_air_when_obs_is_silent_and_something_is_muted():
     assert not gate.off_air(0, 2)
 
 
+def test_a_microphone_that_can_follow_no_mute_is_a_warning():
+    mixer = Mixer(Mikrofon=0.1)
+    mixer.mutes["Mikrofon"] = False
+    assert "no input called Mic/Aux" in Gate(MICROPHONE, ListenSettings(), mixer).unguarded().detail
+    assert Gate(MICROPHONE, ListenSettings(follows={"desk": "Mikrofon"}), mixer).unguarded() is None
+    assert Gate(MICROPHONE, ListenSettings(follows={"desk": ""}), mixer).unguarded() is None
+    assert Gate(MICROPHONE, ListenSettings(), Mixer(live=None)).unguarded() is None
+
+
 def test_dead_air_is_a_warning_only_while_obs_has_sound_that_we_lack():
     now = time.monotonic()
     mixer = Mixer(Video=0.2)
