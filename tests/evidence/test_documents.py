@@ -157,6 +157,10 @@ def test_text_as_people_save_it_gives_the_same_evidence(encoding):
         ("Coin;Rate\nEuro;1.082\nYen;0.007", ["Coin: Euro; Rate: 1.082", "Coin: Yen; Rate: 0.007"]),
         ("Name,Share\nChad,\nMali,4\nTogo,..", ["Name: Mali; Share: 4", "Name: Togo"]),
         ("Source,Share\nWind,23\nSun,17", ["Source: Wind; Share: 23", "Source: Sun; Share: 17"]),
+        ("Year,Rate\n2024.0,1.14E+01\n2023.0,#DIV/0!", ["Year: 2024; Rate: 11.4\nYear: 2023"]),
+        ("Date,Rate\n31/03/2024,４\n01/04/2024,5", ["Date: 2024-03-31; Rate: 4\nDate: 2024-04-01; Rate: 5"]),
+        ("Date,Rate\n01/04/2024,5", ["Date: 01/04/2024; Rate: 5"]),
+        ("Date,Rate\n45382,<b>5</b>", ["Date: 2024-03-31; Rate: 5"]),
         ("Budget,12\nStaff,40", ["Budget: 12", "Staff: 40"]),
         ("Area,Rate,\n,2023,2024\nNorth,4,5", ["Area: North; Rate 2023: 4; Rate 2024: 5"]),
         (

@@ -5,6 +5,8 @@ import pytest
 
 from redpen_obs.config.evidence import EvidenceSettings
 from redpen_obs.evidence.web import guard, http, inquiry
+from redpen_obs.evidence.web.pages import Pages
+from redpen_obs.records import Passage
 from tests.evidence.files import pdf
 from tests.rig.web import article
 
@@ -97,6 +99,24 @@ def test_a_page_is_credited_to_where_it_was_fetched(searcher, web):
     final = web.serve("/final", page)
     publish(web, web.serve("/short", status=302, location="/final"))
     assert {passage.url for passage in searcher(web.settings("searxng")).check(CLAIM).evidence} == {final}
+
+
+@pytest.mark.parametrize(
+    ("name", "site", "believed"),
+    [
+        ("Reuters", "reuters.com", True),
+        ("The Guardian", "theguardian.com", True),
+        ("BBC News", "news.bbc.co.uk", True),
+        ("Bureau of Labor Statistics", "data.bls.gov", True),
+        ("Reuters", "reuters.daily.example", False),
+        ("Reuters", "reuters-news.example", False),
+    ],
+)
+def test_a_page_cannot_borrow_another_publishers_name(name, site, believed):
+    (passage,) = Pages(None, (), ()).credited(
+        [Passage(title="", text="", publisher=name)], f"https://{site}/a"
+    )
+    assert passage.publisher == (name if believed else site)
 
 
 def test_a_linked_pdf_is_read(searcher, web):

@@ -175,7 +175,7 @@ class LocalWeb:
             "drip": self.drip,
         }.get(mode)
 
-    def _matching(self, query, keep=lambda entry: not entry.rating):
+    def matching(self, query, keep=lambda entry: not entry.rating):
         """The entries that hold at least half of the query's words, best first."""
         wanted = _stems(query)
         scored = [(len(wanted & _stems(f"{e.title} {e.text}")), e) for e in self.entries if keep(e)]
@@ -193,7 +193,7 @@ class LocalWeb:
         assert request.path == "/search.json" and request.query["engine"] == "google"
         results = [
             {"position": at, "title": e.title, "link": e.url, "snippet": e.snippet, "date": "Mar 4, 2025"}
-            for at, e in enumerate(self._matching(request.query["q"]), 1)
+            for at, e in enumerate(self.matching(request.query["q"]), 1)
         ]
         found = {"organic_results": results} if results else {"error": "Google hasn't returned any results."}
         return 200, _JSON, {"search_metadata": {"status": "Success"}, **found}
@@ -208,7 +208,7 @@ class LocalWeb:
                 "publishedDate": None,
                 "engines": ["brave"],
             }
-            for e in self._matching(request.query["q"])
+            for e in self.matching(request.query["q"])
         ]
         return 200, _JSON, {"results": results, "answers": [], "infoboxes": [], "unresponsive_engines": []}
 
@@ -227,7 +227,7 @@ class LocalWeb:
                     text = f'<div class="mw-parser-output">{body}</div>'
                     return 200, _JSON, {"parse": {"title": entry.title, "text": text}}
             return 200, _JSON, {"error": {"code": "missingtitle", "info": "No such page."}}
-        found = self._matching(request.query["srsearch"])[: int(request.query["srlimit"])]
+        found = self.matching(request.query["srsearch"])[: int(request.query["srlimit"])]
         search = [
             {"title": e.title, "snippet": f'<span class="searchmatch">{e.snippet}</span>'} for e in found
         ]
@@ -244,7 +244,7 @@ class LocalWeb:
                 "text": e.text,
                 "claimReview": [{**review, "url": e.url, "title": e.title, "textualRating": e.rating}],
             }
-            for e in self._matching(request.query["query"], lambda entry: entry.rating)
+            for e in self.matching(request.query["query"], lambda entry: entry.rating)
         ]
         return 200, _JSON, {"claims": claims} if claims else {}
 
@@ -259,7 +259,7 @@ class LocalWeb:
                 {"results": [{"id": f"openalex/{id}"} for id in named if request.path == "/sources"]},
             )
         only = request.query.get("filter", "").removeprefix("primary_location.source.id:")
-        papers = self._matching(request.query["search"], lambda entry: entry.journal)
+        papers = self.matching(request.query["search"], lambda entry: entry.journal)
         works = [_work(paper) for paper in papers if not only or ids[paper.journal] in only.split("|")]
         return 200, _JSON, {"meta": {"count": len(works)}, "results": works}
 

@@ -15,6 +15,9 @@ from redpen_obs.text.decode import decode
 
 Element = Any
 
+_NAMES_ITSELF = (
+    "//meta[@property = 'og:site_name' or @name = 'publisher'] | //script[contains(., '\"publisher\"')]"
+)
 _NOT_CONTENT = (
     "//sup[contains(@class, 'reference')] | //*[contains(@class, 'mw-editsection')] | //style | //*[@hidden]"
     " | //nav | //h1[count(//h1) = 1] | //*[contains(@class, 'navbox')] | //ol[@class = 'references']"
@@ -47,7 +50,9 @@ def _describe(tree: Element, outline: Outline) -> None:
     review = next(_claim_reviews(tree), {})
     about = {
         "title": found.title,
-        "publisher": found.sitename,
+        "publisher": found.sitename
+        if tree.xpath(_NAMES_ITSELF)
+        else "",  # Else it is a guess from the address.
         "date": credit.iso_date(found.date or ""),
         "url": found.url if re.match(r"https?://\S+$", found.url or "") else "",
         "kind": "fact_check" if review else "",

@@ -1,21 +1,14 @@
 """Turns a grid of cells into lines that stand alone: `Header: cell; Header: cell`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
 from redpen_obs.evidence.documents import credit
+from redpen_obs.evidence.documents.cells import cleaned, is_blank, is_figure, is_name, is_period, plain
 
 ROW_CHARS = 600
-
-_FIGURE = re.compile(r"[-+−(<>~]?\s?[$€£¥]?\s?-?(\d[\d., '’]*\d|\d)\s?(?:[%$€£)*]|[A-Za-z]{1,8}\.?)?")
-_PERIOD = re.compile(
-    r"(?:(?:FY|[QH]\d|[A-Z][a-z]{2,8})[ -]?)?(?:1[89]|20)\d\d(?:[-/–]\d{1,4}){0,2}(?:[ -]?[QH]\d| est\.?|\*)?"
-)
-_COMMA_DECIMAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,\d+)?")
-_POINT_DECIMAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[, '’]\d{3})+)(?:\.\d+)?")
-_NO_VALUE = {"", "-", "–", "—", "..", "...", "…", ":", "n/a", "na", "#n/a"}
 
 
 @dataclass
@@ -30,13 +23,14 @@ class Table:
 
 def read(rows: list[list[str]], decimal_comma: bool) -> Iterator[Table]:
     """The tables in a grid, which may hold several, each under its title rows."""
+    rows = [list(map(cleaned, row)) for row in rows]
     rows = _without_empty_margin([row for row in rows if any(row)])
     if all(sum(map(bool, row)) == 1 for row in rows):
         yield Table(notes=["".join(row) for row in rows])
         return
     for table, body in _blocks(rows):
         header, body = _take_header(body) if len(body) > 1 and _is_header(body[0]) else ([], body)
-        body = _with_plain_decimals([row for row in body if row != header], decimal_comma)
+        body = plain(header, [row for row in body if row != header], decimal_comma)
         table.groups = _grouped(*_with_labels(header, body))
         yield table
 
@@ -54,7 +48,7 @@ def _blocks(rows: list[list[str]]) -> Iterator[tuple[Table, list[list[str]]]]:
     short: list[str] = []
     for row, following in pairwise([*rows, []]):
         cells = [cell for cell in row if cell]
-        if len(set(row)) == 1 and _names_something(row[0]):  # One cell, merged across the table.
+        if len(set(row)) == 1 and is_name(row[0]):  # One cell, merged across the table.
             cells = cells[:1]
         preamble = (
             not body
@@ -90,7 +84,7 @@ def _as_credit(cells: list[str], preamble: bool) -> str:
 
 def _is_header(row: list[str]) -> bool:
     """Headers are words or periods, never figures."""
-    return not any(_FIGURE.fullmatch(cell) and not _PERIOD.fullmatch(cell) for cell in row)
+    return not any(map(is_figure, row))
 
 
 def _is_upper_header(top: list[str], below: list[str]) -> bool:
@@ -121,56 +115,25 @@ def _with_labels(header: list[str], body: list[list[str]]) -> tuple[list[str], l
         if len(row) == 1:
             label = row[0]
             continue
-        first = row[0] or (first if _names_something(row[1]) or _PERIOD.fullmatch(row[1]) else "")
+        first = row[0] or (first if is_name(row[1]) or is_period(row[1]) else "")
         rows.append([label] * labelled + [first, *row[1:]])
     return [""] * (labelled and bool(header)) + header, rows
-
-
-def _uses_decimal_comma(cells: Iterable[str], otherwise: bool) -> bool:
-    votes = 0
-    for cell in cells:
-        if figure := _FIGURE.fullmatch(cell):
-            votes += bool(_COMMA_DECIMAL.fullmatch(figure[1])) - bool(_POINT_DECIMAL.fullmatch(figure[1]))
-    return votes > 0 if votes else otherwise
-
-
-def _with_plain_decimals(body: list[list[str]], decimal_comma: bool) -> list[list[str]]:
-    """Writes "1.234,5" as "1,234.5". A column's own figures decide, else those of the whole table."""
-    usual = _uses_decimal_comma((cell for row in body for cell in row), decimal_comma)
-    commas = [_uses_decimal_comma(column, usual) for column in zip_longest(*body, fillvalue="")]
-    return [[_plain(cell, comma) for cell, comma in zip(row, commas, strict=False)] for row in body]
-
-
-def _plain(cell: str, decimal_comma: bool) -> str:
-    figure = _FIGURE.fullmatch(cell)
-    if not figure:
-        return cell
-    digits = figure[1]
-    if _COMMA_DECIMAL.fullmatch(digits) and (decimal_comma or not _POINT_DECIMAL.fullmatch(digits)):
-        digits = digits.translate(str.maketrans(",.", ".,"))
-    if _POINT_DECIMAL.fullmatch(digits):
-        digits = re.sub("[ '’]", ",", digits)
-    return cell[: figure.start(1)] + digits + cell[figure.end(1) :]
 
 
 def _grouped(header: list[str], body: list[list[str]]) -> list[list[str]]:
     groups: dict[tuple[str, ...], list[str]] = {}
     for row in body:
-        about = tuple(cell for cell in row if _names_something(cell))
+        about = tuple(cell for cell in row if is_name(cell))
         cells = [
             f"{name.rstrip(':')}: {cell}" if name else cell
             for name, cell in zip_longest(header, row, fillvalue="")
-            if cell.lower() not in _NO_VALUE
+            if not is_blank(cell)
         ]
         if not header and len(cells) == 2:
             cells = [f"{cells[0].rstrip(':')}: {cells[1]}"]
         if cells:
             groups.setdefault(about, []).extend(_lines(cells, repeated=min(max(len(about), 1), 3)))
     return list(groups.values())
-
-
-def _names_something(cell: str) -> bool:
-    return cell.lower() not in _NO_VALUE and not _FIGURE.fullmatch(cell) and not _PERIOD.fullmatch(cell)
 
 
 def _lines(cells: list[str], repeated: int) -> Iterator[str]:

@@ -12,7 +12,8 @@ from redpen_obs.errors import RedPenError
 from redpen_obs.evidence import documents
 from redpen_obs.evidence.documents.reader import Reader
 from redpen_obs.evidence.library import index, sync
-from redpen_obs.evidence.web import guard, http, pages
+from redpen_obs.evidence.web import guard, http
+from redpen_obs.evidence.web.pages import Pages
 
 DOWNLOAD_S = 60
 
@@ -101,13 +102,14 @@ def _add_page(shelf: index.Index, url: str, settings: EvidenceSettings, reader: 
         )
     # The producer chose this address, so it may be on their own network or among the blocked sites.
     allowed = (*settings.allow_hosts, guard.host_of(url).removeprefix("www."))
+    fetcher = Pages(reader, allowed, ())
     try:
-        data, name, final = pages.Pages(reader, allowed, ()).download(url, time.monotonic() + DOWNLOAD_S)
+        data, name, final = fetcher.download(url, time.monotonic() + DOWNLOAD_S)
     except http.Failed as error:
         raise RedPenError(
             f"Could not fetch {url}: {error}.",
             "Check the address, or save the page from your browser and add the file.",
         ) from None
-    passages = pages.credited(reader.read(data, name, sync.READ_S), final)
+    passages = fetcher.credited(reader.read(data, name, sync.READ_S), final)
     shelf.add_source(url)
     shelf.put(url, url, "", passages)

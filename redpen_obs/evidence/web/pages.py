@@ -18,6 +18,7 @@ from redpen_obs.records import Passage
 
 LIVE_READ_S = 5
 LIVE_PASSAGES = 1000
+_SECOND_LEVELS = ("co", "com", "org", "gov", "ac", "net", "gc")
 _ROBOT = "RedPen"
 _SUFFIXES = {
     "text/html": ".html",
@@ -55,7 +56,20 @@ class Pages:
             passages = self._reader.read(data, name, LIVE_READ_S, partly=True)
         except RedPenError as error:
             raise http.Failed(error.cause) from None
-        return credited(passages[:LIVE_PASSAGES], url)
+        return self.credited(passages[:LIVE_PASSAGES], url)
+
+    def credited(self, passages: list[Passage], url: str) -> list[Passage]:
+        """Credits passages to where they were really retrieved: any page can call itself Reuters."""
+        site = guard.host_of(url).removeprefix("www.")
+        today = datetime.date.today().isoformat()
+        believed = {
+            name: name if name and (site in self._allowed or fits_site(name, site)) else site
+            for name in {passage.publisher for passage in passages}
+        }
+        return [
+            passage.but(url=url, publisher=believed[passage.publisher], retrieved=today)
+            for passage in passages
+        ]
 
     def download(self, url: str, deadline: float) -> tuple[bytes, str, str]:
         """The body, a file name that tells its format, and the address after redirects."""
@@ -96,13 +110,15 @@ class Pages:
         return self._robots.get(address, load, deadline)
 
 
-def credited(passages: list[Passage], url: str) -> list[Passage]:
-    """Credits passages to where they were really retrieved, whatever the page says its address is."""
-    today = datetime.date.today().isoformat()
-    site = guard.host_of(url).removeprefix("www.")
-    return [
-        passage.but(url=url, publisher=passage.publisher or site, retrieved=today) for passage in passages
-    ]
+def fits_site(publisher: str, site: str) -> bool:
+    """Whether a name is plausibly that of the site's registered domain, in full or by its initials."""
+    *labels, _ = site.split(".")
+    domain = "".join(
+        labels[-2:-1] if labels[-1:] and labels[-1] in _SECOND_LEVELS else labels[-1:]
+    ).removeprefix("the")
+    parts = [part for part in re.findall(r"[^\W_]+", publisher.lower()) if part not in ("the", "of", "for")]
+    initials = "".join(part[0] for part in parts)
+    return len(domain) > 1 and (domain == initials or "".join(parts).startswith(domain))
 
 
 def _file_name(reply: http.Reply) -> str:

@@ -1,0 +1,133 @@
+"""Measures the library: time to index, time to search, and whether the deciding passage is found.
+
+python -m bench.evidence.library DATA [--scale 10] [--misses]
+"""
+
+import argparse
+import csv
+import re
+import shutil
+import sqlite3
+import tempfile
+import time
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+
+from redpen_obs import paths
+from redpen_obs.config.evidence import EvidenceSettings
+from redpen_obs.evidence import Retriever, documents
+from redpen_obs.evidence.ranking import Ranker
+from redpen_obs.records import Claim, Ledger
+
+HERE = Path(__file__).parent
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def claim_sets(data):
+    """Each row names its deciding passage: a document for each subject (joined by +), and a heading."""
+    labelled = rows_of(data / "judging" / "factbook-claims.tsv")
+    keys = rows_of(HERE / "factbook_key.tsv")
+    return {
+        "factbook-claims.tsv": [{**key, "claim": labelled[int(key["row"]) - 1]["claim"]} for key in keys],
+        "library_claims.tsv": rows_of(HERE / "library_claims.tsv"),
+    }
+
+
+def heading(passage):
+    return passage.section.split(" > ")[-1]
+
+
+def decides(row, passages):
+    return all(
+        any(re.fullmatch(title, p.title) and re.match(row["heading"], heading(p)) for p in passages)
+        for title in row["documents"].split("+")
+    )
+
+
+def baseline(folder):
+    """FTS5's own ranking of the same passages, with any of the claim's words."""
+    passages = [
+        passage
+        for path in sorted(folder.iterdir())
+        for passage in documents.read(path.read_bytes(), path.name)
+    ]
+    db = sqlite3.connect(":memory:")
+    db.execute("CREATE VIRTUAL TABLE t USING fts5 (body, tokenize = porter)")
+    db.executemany("INSERT INTO t VALUES (?)", [(passage.in_context,) for passage in passages])
+
+    def search(claim):
+        match = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", claim))
+        rows = db.execute("SELECT rowid FROM t WHERE t MATCH ? ORDER BY rank LIMIT 5", (match,))
+        return [passages[row - 1] for (row,) in rows]
+
+    return search
+
+
+def enlarged(folder, scale, target):
+    """The folder plus copies under other titles, so that every word is `scale` times as common."""
+    shutil.copytree(folder, target, copy_function=shutil.copyfile)
+    target.chmod(0o755)
+    for copy in range(1, scale):
+        for number, path in enumerate(sorted(folder.iterdir())):
+            body = path.read_text(encoding="utf-8").partition("\n")[2]
+            (target / f"{copy}-{path.name}").write_text(f"# Region{copy}x{number}\n{body}", encoding="utf-8")
+    return target
+
+
+def measure(name, search, sets, show_misses):
+    times = []
+    for title, rows in sets.items():
+        first = top_five = 0
+        for row in rows:
+            start = time.perf_counter()
+            found = search(row["claim"])
+            times.append(time.perf_counter() - start)
+            first += decides(row, found[: len(row["documents"].split("+"))])
+            top_five += decides(row, found[:5])
+            if show_misses and not decides(row, found[:5]):
+                print("  missed:", row["claim"], [f"{p.title}: {heading(p)}" for p in found[:4]])
+        print(f"{name}, {title}: first {first}/{len(rows)}, in the top five {top_five}/{len(rows)}")
+    median, slow = np.percentile(times, [50, 95]) * 1000
+    print(f"{name}: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--scale", type=int, default=1)
+    parser.add_argument("--misses", action="store_true")
+    args = parser.parse_args()
+    sets = claim_sets(args.data)
+    ranker = Ranker(2)
+    ranker.load()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = enlarged(args.data / "factbook", args.scale, Path(scratch, "library"))
+        retriever = Retriever(EvidenceSettings(library=(folder,), offline=True))
+
+        def search(claim):
+            ledger = Ledger()
+            retriever.search_library(Claim(quote=claim, text=claim), ledger)
+            return ledger.evidence
+
+        with (
+            patch.multiple(paths, cache=lambda: Path(scratch), home=lambda: Path(scratch)),
+            patch.object(retriever, "_ranker", ranker),
+        ):
+            for what in ("index", "start again"):
+                start = time.perf_counter()
+                retriever.load()
+                print(f"{what}: {time.perf_counter() - start:.1f} s")
+            measure("Red Pen", search, sets, args.misses)
+            retriever.close()
+        if args.scale == 1:
+            measure("baseline", baseline(folder), sets, False)
+
+
+if __name__ == "__main__":
+    main()
