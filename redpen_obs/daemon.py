@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from redpen_obs import recovery
@@ -47,7 +48,7 @@ class Daemon(Studio):
 
     def begin(self, inputs: Sequence[str], context: Context | None, *, ahead: bool, resume: bool) -> None:
         """Opens the first show: the one that an unclean stop left, or a new one."""
-        if not (show := recovery.interrupted(resume=resume)):
+        if not (show := recovery.interrupted(lambda state: resume and _fits(state, inputs, ahead))):
             self.start_show(inputs or self.settings.listen.inputs, context, ahead=ahead)
         else:
             self._resume(show, inputs)
@@ -71,7 +72,7 @@ class Daemon(Studio):
         def open_show() -> Show:
             show = Show.start(mode, source.inputs, described)
             if self.show.id:
-                self.end_show()
+                self._wind_up()
                 for check in self._unspoken():
                     with suppress(Conflict):
                         show.note(partial(prepared.adopt, check=check))
@@ -83,6 +84,12 @@ class Daemon(Studio):
             return self.show.id
 
     def end_show(self) -> None:
+        """Also frees the video memory that Gemma holds."""
+        with self._changing:
+            self._wind_up()
+            self.services.engines.rest()
+
+    def _wind_up(self) -> None:
         with self._changing:
             with self.show.reading() as state:
                 if state.ended is not None:
@@ -92,7 +99,6 @@ class Daemon(Studio):
             recovery.unmark()
             self._archive(self.show)
             shows.prune(self.settings.archive.clip_days)
-            threading.Thread(target=self.services.engines.rest, name="rest", daemon=True).start()
 
     def check_script(self, source: Source, context: Context | None = None) -> str:
         with self._changing:
@@ -222,7 +228,7 @@ class Daemon(Studio):
         self.services.serve(self.show, main=True)
         if self.services.tried.is_set():
             self.services.retriever.new_show()
-            threading.Thread(target=self.services.engines.wake, name="wake", daemon=True).start()
+            self.services.engines.wake()
         if (recording := self.link.recording()) and recording.state in ("rolling", "paused"):
             self._recorded(recording)
         production.start()
@@ -252,3 +258,10 @@ class Daemon(Studio):
         if time.monotonic() >= self._beat_at:
             self._beat_at = time.monotonic() + HEARTBEAT_S
             recovery.heartbeat()
+
+
+def _fits(state: State, inputs: Sequence[str], ahead: bool) -> bool:
+    """A live show goes on with any input. One checked in advance belongs to its own recording."""
+    if state.mode != "advance":
+        return not ahead
+    return all({name, str(Path(name).absolute())} & set(state.inputs) for name in inputs)

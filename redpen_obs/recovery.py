@@ -1,6 +1,7 @@
 """Picks a show up again after the daemon died."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,7 +37,7 @@ def unmark() -> None:
         _marker().unlink()
 
 
-def interrupted(*, resume: bool) -> Show | None:
+def interrupted(wanted: Callable[[State], bool]) -> Show | None:
     """The show that an unclean stop left, blank and held. One that is too old or not wanted is ended."""
     try:
         alive = _marker().stat().st_mtime
@@ -47,7 +48,7 @@ def interrupted(*, resume: bool) -> Show | None:
         if state.ended is None:
             show.note(lambda state: _settle(state, died=state.at + max(0, alive - state.wall)))
             show.note(lambda state: commands.panic(state, "restart", why="restart"))
-            if resume and time.time() - alive <= RESUME_WITHIN_S:
+            if wanted(state) and time.time() - alive <= RESUME_WITHIN_S:
                 return show
             show.note(commands.end)
     show.close()

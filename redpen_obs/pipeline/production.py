@@ -64,7 +64,8 @@ class Production:
         self.checker = Checker(self.show, services, settings, live=mode == "live")
         self.checker.listener = self.listener = listener(self.checker.context(), self.show.origin)
         with self.show.reading() as state:
-            self._heard_until = max((line.sentence.end for line in state.lines.values()), default=0.0)
+            heard = state.lines.values() if state.inputs == source.inputs else ()
+            self._heard_until = max((line.sentence.end for line in heard), default=0.0)
 
     def start(self, timebox_s: float | None = None) -> None:
         """Also starts again the checks that a restart interrupted."""

@@ -80,7 +80,7 @@ def test_an_interrupted_show_resumes_blank_and_held_for_half_an_hour(minutes, re
     id = show_with_a_card_on_air().id
     recovery.mark(id)
     os.utime(paths.home() / "running", (then := time.time() - minutes * 60, then))
-    show = recovery.interrupted(resume=True)
+    show = recovery.interrupted(lambda state: True)
     assert bool(show) == resumes
     state = shows.load(id)
     assert (state.on_air, state.held, state.auto, state.ended is None) == (None, True, False, resumes)
