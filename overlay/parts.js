@@ -7,8 +7,7 @@ const UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]/;
 
 export function lowerThird(card, look) {
   const text = words(card, look.labels);
-  const logo = look.logo && Object.assign(make("img", "logo"), { src: `/overlay/logo.png?${look.logo}`, alt: "" });
-  if (logo) logo.onerror = () => logo.remove();
+  const logo = look.logo && picture(`/overlay/logo.png?${look.logo}`);
   const title = look.labels.title;
   const tabs = make(
     "div",
@@ -22,7 +21,8 @@ export function lowerThird(card, look) {
     caps("kicker", look.labels.claim),
     text.speaker && make("div", "speaker shrink", text.speaker),
   );
-  const answer = (text.fact || text.source) && make("div", "answer", line("fact", text.fact), line("source", text.source));
+  const below = [line("fact", text.fact), line("source", text.source)];
+  const answer = below.some(Boolean) && make("div", "answer", ...below);
   const copy = make("div", "copy", make("div", "said", byline, line("claim", text.claim)), answer);
   const verdict = make("div", `verdict ${text.sign}`, badge(text.sign, look));
   return make("article", "card", tabs, make("div", "body", verdict, copy));
@@ -40,8 +40,9 @@ export function bugs({ replay, checking }, { labels }) {
 export function scoreboard(scores, look) {
   const signs = VERDICTS.map((verdict) => verdict.toLowerCase());
   const count = (number) => make("div", number ? "count" : "count none", String(number ?? 0));
+  const name = (speaker) => make("div", "name", make("div", "shrink", tidy(speaker)));
   const row = ({ speaker, counts }) =>
-    make("div", "row", make("div", "name", make("div", "shrink", tidy(speaker))), ...VERDICTS.map((v) => count(counts[v])));
+    make("div", "row", name(speaker), ...VERDICTS.map((verdict) => count(counts[verdict])));
   const head = make(
     "div",
     "row head",
@@ -62,6 +63,13 @@ function badge(sign, look) {
     shape.append(part);
   }
   return make("div", "badge", shape, caps("word shrink", look.labels[sign]));
+}
+
+/** One that fails to load leaves no broken-image sign on air. */
+function picture(src) {
+  const image = Object.assign(make("img", "logo"), { src, alt: "" });
+  image.onerror = () => image.remove();
+  return image;
 }
 
 /** A label. Only one in capitals is spaced out. */

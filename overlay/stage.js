@@ -41,9 +41,10 @@ function redraw() {
   if (!look) return;
   const [width, height] = [innerWidth, innerHeight];
   const [edge, side = "centre"] = look.position.split("-");
-  const wide = width > height * 1.2 && side === "centre";
+  const narrow = width <= height * 1.2;
+  const wide = !narrow && side === "centre";
   const scale = wide ? Math.min(width / 1920, height / 1080) : Math.min(width / 1080, height / 1350);
-  Object.assign(root.dataset, { theme: look.theme, form: wide ? "wide" : "stacked", edge, side });
+  Object.assign(root.dataset, { theme: look.theme, form: wide ? "wide" : "stacked", narrow, edge, side });
   root.style.setProperty("--scale", scale);
   root.style.setProperty("--width", `${(width * 0.89) / scale}px`);
   root.style.setProperty("--height", `${(height * (height > width ? 0.68 : 0.89)) / scale}px`);
@@ -71,7 +72,8 @@ function replace(id, content, cut, build) {
     // An old card never lingers behind a new one, where its verdict could be read against the new claim.
     slot.replaceChildren(...(content ? [build()] : []));
   } else if (old) {
-    old.classList.replace("entering", "leaving") || old.classList.add("leaving");
+    old.classList.remove("entering");
+    old.classList.add("leaving");
     setTimeout(() => old.remove(), LEAVE_MS);
   }
   if (!content) return;

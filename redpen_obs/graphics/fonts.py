@@ -45,7 +45,7 @@ class Style:
         for file, run in _by_font(self.face, text):
             font = _font(file, self.size * scale)
             for piece in run if gap else [run]:
-                yield piece, font, font.getlength(piece) + gap
+                yield piece, font, _advance(file, piece) * self.size * scale + gap
 
     def width(self, text: str) -> float:
         return sum(advance for _, _, advance in self.runs(text))
@@ -127,6 +127,12 @@ def _system_file(name: str) -> str | None:
         return str(ImageFont.truetype(name).path)
     except OSError:
         return None
+
+
+@lru_cache(maxsize=4096)
+def _advance(file: str, text: str) -> float:
+    """In ems. Shaping is slow, so a word is measured once for all the sizes that are tried."""
+    return _font(file, 1000).getlength(text) / 1000
 
 
 @lru_cache(maxsize=64)

@@ -56,8 +56,9 @@ FORMS = {
 class Stage:
     """A canvas, and the safe area within it."""
 
-    size: tuple[int, int]
     form: Form
+    narrow: bool
+    """The canvas has no room for the bugs and the scoreboard side by side."""
     scale: float
     """Canvas pixels to one of ours."""
     margin: tuple[int, int]
@@ -65,11 +66,12 @@ class Stage:
 
 def stage(settings: GraphicsSettings, size: tuple[int, int]) -> Stage:
     width, height = size
-    wide = width > height * 1.2 and "-" not in settings.position
+    narrow = width <= height * 1.2
+    wide = not narrow and "-" not in settings.position
     scale = min(width / 1920, height / 1080) if wide else min(width / 1080, height / 1350)
     # Phone apps put their own buttons over the top and bottom of an upright video.
     margin = (round(width * 0.055), round(height * (0.16 if height > width else 0.055)))
-    return Stage(size, FORMS["wide" if wide else "stacked"], scale, margin)
+    return Stage(FORMS["wide" if wide else "stacked"], narrow, scale, margin)
 
 
 @dataclass(frozen=True)

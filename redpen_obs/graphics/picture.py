@@ -28,7 +28,7 @@ def render_frame(frame: Frame, settings: GraphicsSettings, size: tuple[int, int]
     if row.width:
         _put(canvas, on, row, 0, 1 - down)
     if frame.scoreboard:
-        clear = row.height + GAP if row.width and not on.form.column else 0
+        clear = row.height + GAP if on.narrow else 0
         _put(canvas, on, scoreboard(frame, settings, scale), 1, 1 - down, clear)
     if frame.card:
         _put(canvas, on, lower_third(frame.card, settings, on.form, scale), across, down)

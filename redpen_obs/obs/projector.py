@@ -36,10 +36,11 @@ class Screen:
         )
 
     def set_opacity(self, opacity: float) -> None:
-        settings = {"opacity": opacity}
-        self.obs.ask(
-            "SetSourceFilterSettings", sourceName=self.name, filterName=FADE, filterSettings=settings
-        )
+        """The filter is on only during a fade, because it costs OBS a pass over the whole canvas."""
+        fade = {"sourceName": self.name, "filterName": FADE}
+        if opacity < 1:
+            self.obs.ask("SetSourceFilterSettings", **fade, filterSettings={"opacity": opacity})
+        self.obs.ask("SetSourceFilterEnabled", **fade, filterEnabled=opacity < 1)
 
 
 class Projector:

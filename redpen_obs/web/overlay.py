@@ -65,7 +65,8 @@ def register(
     def overlay_logo() -> Response:
         picture, png = logo(settings()) or abort(404), io.BytesIO()
         picture.save(png, "png")
-        return Response(png.getvalue(), mimetype="image/png")
+        # The page asks by version. Uncached, the logo would arrive after each card.
+        return Response(png.getvalue(), mimetype="image/png", headers={"Cache-Control": "max-age=86400"})
 
     @app.get("/overlay/custom.css")
     def overlay_css() -> Response:
