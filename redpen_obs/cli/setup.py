@@ -5,6 +5,7 @@ import sys
 import webbrowser
 from contextlib import closing
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -82,8 +83,9 @@ def command(source: SettingsSource, port: int | None, no_obs: bool, no_browser: 
 
     overlay_url = markers.running_overlay()
     daemon = Running(overlay_url, access.load_token()) if overlay_url else None
+    source = serving.serving_flags(source, port, no_obs)
     if wishes := Wishes(**flags):
-        _script(source.with_flags({"server.port": port}), wishes, daemon)
+        _script(source, wishes, daemon)
     elif daemon:
         daemon.call("GET", "")
         link = access.link("127.0.0.1", daemon.port, access.load_token(), "/setup")
@@ -91,14 +93,13 @@ def command(source: SettingsSource, port: int | None, no_obs: bool, no_browser: 
         if not no_browser:
             webbrowser.open(link)
     else:
-        source = serving.serving_flags(source, port, no_obs)
         serving.run_daemon(source, ["none"], None, browser=not no_browser, page="/setup")
 
 
 def _script(source: SettingsSource, wishes: Wishes, daemon: "Running | None") -> None:
     if wishes.scenes and wishes.remove_overlay:
         raise RedPenError("--scene and --remove-overlay contradict each other.", "Give one of them.")
-    source.save({**source.flags, **_changes(wishes)})
+    source.save({**_kept_flags(source), **_changes(wishes)})
     click.echo(f"Saved {source.path}")
     settings = source.load()
     try:
@@ -133,6 +134,13 @@ def _overlay(source: SettingsSource, names: tuple[str, ...], daemon: "Running | 
         daemon.call("POST", "/reload")
     scenes.remove(settings.obs, url)
     click.echo("The overlay is out of OBS.")
+
+
+def _kept_flags(source: SettingsSource) -> dict[str, Any]:
+    kept = {key: value for key, value in source.flags.items() if key != "obs.enabled"}
+    if (whisper := kept.get("listen.whisper")) and Path(whisper).is_dir():
+        kept["listen.whisper"] = str(Path(whisper).absolute())
+    return kept
 
 
 def _changes(wishes: Wishes) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import os
 import secrets
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from operator import attrgetter
@@ -41,6 +42,7 @@ TEST_CARD = Card(
     source="Red Pen set-up",
 )
 TEST_CARD_S = 6
+RECONNECT_S = 5
 
 
 class Guide:
@@ -67,6 +69,7 @@ class Guide:
                 "found_port": next((found.port for found in discovery.installed()), None),
             },
             "inputs": inputs,
+            "engine": daemon.services.name if daemon.services.tried.is_set() else None,
             "download": self.download.progress,
             "logo": bool(settings.graphics.logo),
             "theme_colors": {"brand": theme.brand, "panel": theme.panel, **theme.verdicts},
@@ -84,12 +87,14 @@ class Guide:
         with self._saving:
             scenes.place(self._daemon.settings.obs, self._daemon.overlay_url, names)
             self._save({"obs.add_source": True, "obs.scenes": list(names)})
+            self._await_link()
 
     def remove_overlay(self) -> None:
         """The daemon is told first, or it would put the overlay back."""
         with self._saving:
             self._save({"obs.add_source": False, "obs.scenes": None})
             scenes.remove(self._daemon.settings.obs, self._daemon.overlay_url)
+            self._await_link()
 
     def listen_to(self, inputs: Sequence[str], *, end_show: bool) -> None:
         """A show has one input, so this starts another. One in which nothing happened is not kept."""
@@ -134,6 +139,12 @@ class Guide:
 
     def show_test_card(self) -> None:
         self._daemon.test(TEST_CARD, TEST_CARD_S)
+
+    def _await_link(self) -> None:
+        """New settings make a new link, whose first look at OBS must not cross the next change."""
+        deadline = time.monotonic() + RECONNECT_S
+        while self._daemon.link.visible() is None and time.monotonic() < deadline:
+            time.sleep(0.05)
 
     def _drop_unused_logos(self, folder: Path) -> None:
         for file in folder.glob("[0-9a-f]" * 8):

@@ -16,6 +16,6 @@ def leaving(settings: Settings) -> list[str]:
         lines.append("Devices on your network can see the overlay and, with the link, use the panel.")
     return [
         *lines,
-        "Hugging Face sends the models, once, and Ollama's library sends Gemma if you ask for it.",
-        "If you give a video's address, its site sees you fetch it.",
+        "Hugging Face sees you download each model once, as does Ollama's library if you pull Gemma.",
+        "If you give a video's or a document's address, its site sees you fetch it.",
     ]

@@ -7,7 +7,7 @@ import { watch } from "./store.js";
 
 const ROUTE = "/api/setup/library";
 const READING_MS = 30 * 60_000;
-const FORMATS = ".md,.markdown,.txt,.html,.htm,.pdf,.docx,.csv,.tsv,.xlsx";
+const FORMATS = ".md,.markdown,.txt,.html,.htm,.pdf,.docx,.csv,.tsv,.xlsx,.xlsm";
 
 function library() {
   const list = h("div.slot");
@@ -82,7 +82,7 @@ export default {
   title: "Give it something to check against",
   lead: "A verdict rests only on a source that Red Pen retrieved. With none, a claim is UNVERIFIED.",
   summary({ settings, lights }) {
-    const own = ["ok", "warn"].includes(lights.library?.state) && !/empty/.test(lights.library.detail);
+    const own = ["ok", "warn"].includes(lights.library?.state);
     const words = settings["evidence.offline"] ? (own ? "Documents only" : "None yet") : own ? "Documents and the web" : "The web only";
     return [words, own || settings["evidence.serpapi_key"] || settings["evidence.contact"]];
   },

@@ -6,7 +6,7 @@ import { dialog } from "../shared/shell.js";
 import { action, box, copy, following, outcome, steps, toggle } from "./parts.js";
 
 const PRIVATE = "Anyone who has it can put cards on air, so keep it off your stream.";
-const RESTART = "close Red Pen's window and start it again";
+const RESTART = "press Ctrl-C in Red Pen's terminal and start it again";
 
 const address = (label, link) => field(label, h("input", { readOnly: true, value: link, onfocus: (event) => event.target.select() }));
 
@@ -14,11 +14,11 @@ function dock() {
   const result = outcome();
   const ask = async () => (await get("/api/setup/links/dock")).link;
   const show = async () => [address("The dock's address", await ask()), note("warn", PRIVATE)];
-  const copyIt = async () => ((await copy(await ask())) ? note("good", `Copied. ${PRIVATE}`) : show());
+  const copyIt = async () => (copy(await ask()) ? note("good", `Copied. ${PRIVATE}`) : show());
   return box(
     "Put the desk inside OBS",
     steps(
-      "Copy the address below.",
+      "Copy the address with the button below.",
       ["In OBS, open ", h("b", "Docks > Custom Browser Docks"), "."],
       ["Name the dock “Red Pen”, paste the address as its URL, and press ", h("b", "Apply"), "."],
     ),

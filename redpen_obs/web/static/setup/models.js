@@ -2,7 +2,7 @@
 
 import { get, post } from "../shared/api.js";
 import { h, link, note, redraw } from "../shared/dom.js";
-import { action, box, following, isPinned, lights, more, outcome, setting } from "./parts.js";
+import { action, box, following, isPinned, light, more, outcome, setting } from "./parts.js";
 import { adopt, repeat, save, setup } from "./store.js";
 
 const ASK_MS = 3000;
@@ -13,6 +13,12 @@ const isPulling = (now) => now.download?.state === "running";
 
 function row(name, about, recommended, control) {
   return h("div.row", h("span.grow", h("b", name), h("span.soft.small", about)), recommended && h("span.tag.good", "recommended"), control);
+}
+
+/** Gemma's absence is no warning here, where the choice is still being made. */
+function engineLight({ engine, lights }) {
+  const standingIn = engine === "builtin" && lights.engine.state === "warn";
+  return lights.settings ?? (standingIn ? { state: "off", detail: lights.engine.detail } : lights.engine);
 }
 
 function progress(download) {
@@ -46,7 +52,7 @@ function choices() {
 
   function builtin() {
     const name = "the built-in models";
-    const button = usesBuiltin() ? h("span.tag", "chosen") : control("Use only", name, () => save({ "engine.name": "builtin" }));
+    const button = usesBuiltin() ? h("span.tag", "chosen") : control("Use", name, () => save({ "engine.name": "builtin" }));
     return row("Built-in models", "English only. They need no graphics card, and stand in whenever Gemma is away.", !offer.recommended, button);
   }
 
@@ -72,10 +78,9 @@ export default {
   title: "Choose what checks the claims",
   lead: "The built-in models work with nothing to install. Gemma reads more kinds of claim, and other languages, if your graphics card has room.",
   summary(now) {
-    const { state, detail } = now.lights.engine;
     if (isPulling(now)) return [`Downloading: ${Math.floor((now.download.share ?? 0) * 100)}%`];
-    if (state === "fault") return ["Needs a look"];
-    return detail.startsWith("Loading") ? ["Loading"] : [/built-in/i.test(detail) ? "Built-in" : "Gemma", true];
+    if (now.lights.engine.state === "fault") return ["Needs a look"];
+    return now.engine ? [now.engine === "gemma" ? "Gemma" : "Built-in", true] : ["Loading"];
   },
   build: () => [
     box(
@@ -85,6 +90,6 @@ export default {
       h("p.soft.small", "Gemma gives the video memory back when a show ends."),
       more("Ollama runs on another machine", setting("engine.url", "Its address", "That machine then gets the transcript, and passages from your library.")),
     ),
-    lights("engine", "settings"),
+    following(engineLight, light, { role: "status" }),
   ],
 };

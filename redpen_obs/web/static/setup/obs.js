@@ -1,9 +1,9 @@
 // Connecting to OBS, the scenes that get the overlay, and the test card.
 
-import { get, post, request } from "../shared/api.js";
-import { button, fill, h, note } from "../shared/dom.js";
+import { post, request } from "../shared/api.js";
+import { button, h, note, redraw } from "../shared/dom.js";
 import { confirm } from "../shared/shell.js";
-import { action, box, following, lights, more, outcome, report, secret, setting, steps, toggle } from "./parts.js";
+import { action, box, following, inTurn, lights, more, outcome, report, saved, secret, setting, steps, toggle } from "./parts.js";
 import { setup, watch } from "./store.js";
 
 const ROUTE = "/api/setup/scenes";
@@ -43,40 +43,41 @@ function connection() {
 function scenes() {
   const list = h("div.scenes", { role: "group", "aria-label": "Scenes" });
   const result = outcome();
-  const ticked = () => [...list.querySelectorAll(":checked")].map((input) => input.value);
+  const ticks = () => [...list.querySelectorAll("input")];
+  const entry = (name, program) =>
+    h("label.row", h("input", { type: "checkbox", value: name }), h("span.grow", { dir: "auto" }, name), name === program && h("span.tag", "live scene"));
+  let waiting = 0;
 
+  /** Leaves the ticks alone while a later change is still on its way. */
   function draw({ scenes: names, program, placed }) {
-    const entry = (name) =>
-      h("label.row", h("input", { type: "checkbox", value: name, checked: placed.includes(name) }), h("span.grow", { dir: "auto" }, name), name === program && h("span.tag", "live scene"));
-    fill(list, names.map(entry));
+    if (waiting > 1) return null;
+    redraw(list, [names, program], () => names.map((name) => entry(name, program)));
+    for (const tick of ticks()) tick.checked = placed.includes(tick.value);
+    if (!placed.length) return note("warn", "The overlay is out of OBS, and stays out until you tick a scene.");
+    return note("good", `The overlay is in: ${placed.join(", ")}.`);
   }
 
-  async function place() {
-    if (!ticked().length) return note("warn", "Tick at least one scene.");
-    const found = await request("PUT", ROUTE, { scenes: ticked() });
-    draw(found);
-    return note("good", `The overlay is on top of: ${found.placed.join(", ")}.`);
+  function ask(method, body) {
+    waiting += 1;
+    inTurn(() => report(result, async () => draw(await request(method, ROUTE, body))).finally(() => (waiting -= 1)));
   }
 
-  async function remove() {
-    draw(await request("DELETE", ROUTE));
-    return note("good", "The overlay is out of OBS, and stays out until you add it here.");
-  }
-
-  const tickAll = () => list.querySelectorAll("input").forEach((input) => (input.checked = true));
+  const place = (inputs) => (inputs.length ? ask("PUT", { scenes: inputs.map((input) => input.value) }) : ask("DELETE"));
+  list.onchange = () => place(ticks().filter((input) => input.checked));
   const element = box(
     "Scenes",
-    h("p.soft", "Cards appear only in the scenes that you tick. Between cards the overlay is invisible."),
+    h("p.soft", "The overlay goes on top of each scene that you tick. Between cards it is invisible."),
     list,
-    h("div.cluster", action("Put it on top of these", result, place, "primary"), button("Tick all", tickAll), action("Remove it from OBS", result, remove)),
+    h("div.cluster", button("Put it on top of every scene", () => place(ticks())), button("Remove it from OBS", () => place([]))),
     result,
   );
+  element.hidden = true;
+  let connected = false;
   watch(({ obs }) => {
-    if (!obs.connected || list.childElementCount || list.dataset.asking) return;
-    list.dataset.asking = "yes";
-    report(result, async () => draw(await get(ROUTE))).then(() => delete list.dataset.asking);
+    if (obs.connected && !connected) ask("GET");
+    connected = obs.connected;
+    element.hidden = !connected && !waiting;
   });
-  watch(({ obs }) => (element.hidden = !obs.connected && !list.childElementCount));
   return element;
 }
 
@@ -85,6 +86,7 @@ export function testCard() {
   const result = outcome();
 
   async function show() {
+    await saved();
     const { visible } = await post("/api/setup/test-card");
     if (visible) return note("good", "Look at OBS: the test card shows for a few seconds.");
     if (visible === false) return note("warn", `OBS cannot show it. ${setup.now.lights.obs.detail} ${setup.now.lights.obs.remedy}`);

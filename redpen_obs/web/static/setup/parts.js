@@ -55,6 +55,9 @@ export const isPinned = (key) => setup.now.pinned.includes(key);
 
 let saving = Promise.resolve();
 
+/** Changes reach the daemon in the order in which they were made. */
+export const inTurn = (change) => (saving = saving.then(change, change));
+
 /** Resolves when whatever was typed or ticked so far has been saved or refused. */
 export const saved = () => saving;
 
@@ -70,7 +73,7 @@ function bind(key, control, read, show) {
       show(setup.now.settings[key]);
       toast("Saved");
     };
-    saving = saving.then(() => report(problem, store));
+    inTurn(() => report(problem, store));
   };
   return problem;
 }
@@ -110,7 +113,7 @@ export function filePicker(label, properties, onFiles) {
   return [button(label, () => input.click()), input];
 }
 
-export async function copy(text) {
+export function copy(text) {
   const area = h("textarea.unseen", { value: text, "aria-hidden": true });
   const focused = document.activeElement;
   // The clipboard API is missing on a network address and refused in OBS's docks.

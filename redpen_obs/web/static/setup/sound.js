@@ -3,24 +3,27 @@
 import { ApiError, get, request } from "../shared/api.js";
 import { h, note, redraw } from "../shared/dom.js";
 import { confirm } from "../shared/shell.js";
-import { box, lights, outcome, report } from "./parts.js";
+import { box, inTurn, lights, outcome, report } from "./parts.js";
 import { adopt, repeat, setup } from "./store.js";
 
 const METER_MS = 120;
 const RETRY_MS = 3000;
 const START_MS = 60_000;
 
-function isChosen({ name, label, default: isDefault }) {
+/** An input may be a part of a name, as on the command line. */
+function isChosen(device, devices) {
   const { inputs } = setup.now;
-  return inputs.length ? inputs.includes(name) || inputs.includes(label) : isDefault;
+  const named = (input) => devices.find(({ name }) => name === input) ?? devices.find(({ name, label }) => `${name}\n${label}`.toLowerCase().includes(input.toLowerCase()));
+  return inputs.length ? inputs.some((input) => input !== "none" && named(input) === device) : device.default;
 }
 
-function row(device) {
+function row(device, _, devices) {
+  const hasTwin = devices.some((other) => other !== device && other.label === device.label);
   const kind = device.loopback ? "What this PC plays: guests, videos, games" : "A microphone or other input";
   return h(
     "label.row",
-    h("input", { type: "checkbox", value: device.name, checked: isChosen(device) }),
-    h("span.grow", h("b", device.label), h("span.soft.small", kind, device.default && " · the default")),
+    h("input", { type: "checkbox", value: device.name }),
+    h("span.grow", h("b", device.label, hasTwin && ` (${device.name})`), h("span.soft.small", kind, device.default && " · the default")),
     h("span.tag.warn", { hidden: true }, "cannot be opened"),
     h("progress.level", { value: 0, "aria-hidden": true }),
   );
@@ -40,7 +43,6 @@ function sources() {
   const list = h("div.rows", { role: "group", "aria-label": "Sound sources" }, h("p.soft", "Looking for devices…"));
   const result = outcome();
   let devices = [];
-  let switching = Promise.resolve();
   let waiting = 0;
 
   function draw() {
@@ -48,7 +50,7 @@ function sources() {
     redraw(list, devices.map(({ name }) => name), () => (devices.length ? devices.map(row) : none));
     devices.forEach((device, index) => {
       const [tick, , fault, meter] = list.children[index].children;
-      if (!waiting) tick.checked = isChosen(device);
+      if (!waiting) tick.checked = isChosen(device, devices);
       meter.value = device.level ?? 0;
       fault.hidden = device.level !== null;
     });
@@ -57,7 +59,7 @@ function sources() {
   list.onchange = () => {
     const ticked = [...list.querySelectorAll(":checked")].map((input) => input.value);
     waiting += 1;
-    switching = switching.then(() => report(result, () => listen(ticked.length ? ticked : ["none"]))).finally(() => (waiting -= 1));
+    inTurn(() => report(result, () => listen(ticked.length ? ticked : ["none"])).finally(() => (waiting -= 1)));
   };
   repeat(async () => {
     try {
