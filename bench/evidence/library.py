@@ -1,10 +1,11 @@
 """Measures the library: time to index, time to search, and whether the deciding passage is found.
 
-python -m bench.evidence.library DATA [--scale 10] [--misses]
+python -m bench.evidence.library DATA [--scale 10] [--threads 1] [--misses]
 """
 
 import argparse
 import csv
+import os
 import re
 import shutil
 import sqlite3
@@ -80,31 +81,39 @@ def enlarged(folder, scale, target):
     return target
 
 
+def clocks():
+    """The time on the wall, and the CPU time of this process and its ended children."""
+    return np.array([time.perf_counter(), time.process_time() + sum(os.times()[2:4])])
+
+
 def measure(name, search, sets, show_misses):
     times = []
     for title, rows in sets.items():
         first = top_five = 0
         for row in rows:
-            start = time.perf_counter()
+            start = clocks()
             found = search(row["claim"])
-            times.append(time.perf_counter() - start)
+            times.append(clocks() - start)
             first += decides(row, found[: len(row["documents"].split("+"))])
             top_five += decides(row, found[:5])
             if show_misses and not decides(row, found[:5]):
                 print("  missed:", row["claim"], [f"{p.title}: {heading(p)}" for p in found[:4]])
         print(f"{name}, {title}: first {first}/{len(rows)}, in the top five {top_five}/{len(rows)}")
-    median, slow = np.percentile(times, [50, 95]) * 1000
-    print(f"{name}: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
+    for clock, (median, slow) in zip(
+        ("wall", "CPU"), np.percentile(times, [50, 95], axis=0).T * 1000, strict=True
+    ):
+        print(f"{name}, {clock}: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--scale", type=int, default=1)
+    parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--misses", action="store_true")
     args = parser.parse_args()
     sets = claim_sets(args.data)
-    ranker = Ranker(2)
+    ranker = Ranker(args.threads)
     ranker.load()
     with tempfile.TemporaryDirectory() as scratch:
         folder = enlarged(args.data / "factbook", args.scale, Path(scratch, "library"))
@@ -120,9 +129,9 @@ def main():
             patch.object(retriever, "_ranker", ranker),
         ):
             for what in ("index", "start again"):
-                start = time.perf_counter()
+                start = clocks()
                 retriever.load()
-                print(f"{what}: {time.perf_counter() - start:.1f} s")
+                print("{}: {:.1f} s ({:.1f} s of CPU)".format(what, *(clocks() - start)))
             measure("Red Pen", search, sets, args.misses)
             retriever.close()
         if args.scale == 1:
