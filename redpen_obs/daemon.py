@@ -204,9 +204,11 @@ class Daemon(Studio):
             try:
                 self.services.reconfigure(self.settings)
                 self._reload_light = {}
-            except RedPenError as error:
-                detail = f"The old settings are still in use. {error.cause}"
-                self._reload_light = {"settings": Status(state="fault", detail=detail, remedy=error.remedy)}
+            except Exception as error:
+                log.exception("The new settings did not load")
+                remedy = str(error) if isinstance(error, RedPenError) else "Run `redpen doctor`."
+                fault = Status(state="fault", detail="The old settings are still in use.", remedy=remedy)
+                self._reload_light = {"settings": fault}
 
     def _resume(self, show: Show, inputs: Sequence[str]) -> None:
         with show.reading() as state:

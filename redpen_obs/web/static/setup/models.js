@@ -15,10 +15,11 @@ function row(name, about, recommended, control) {
   return h("div.row", h("span.grow", h("b", name), h("span.soft.small", about)), recommended && h("span.tag.good", "recommended"), control);
 }
 
-/** Gemma's absence is no warning here, where the choice is still being made. */
+/** Gemma's absence is no warning here, where the choice is still being made, and buttons replace commands. */
 function engineLight({ engine, lights }) {
-  const standingIn = engine === "builtin" && lights.engine.state === "warn";
-  return lights.settings ?? (standingIn ? { state: "off", detail: lights.engine.detail } : lights.engine);
+  const { state, detail, remedy } = lights.engine;
+  const standingIn = engine === "builtin" && state === "warn";
+  return lights.settings ?? { state: standingIn ? "off" : state, detail, remedy: remedy.includes("ollama pull") ? "" : remedy };
 }
 
 function progress(download) {
