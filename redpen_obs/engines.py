@@ -19,6 +19,7 @@ from redpen_obs.spot import builtin as builtin_spotter
 from redpen_obs.spot import gemma as gemma_spotter
 from redpen_obs.spot.classifier import Classifier
 from redpen_obs.spot.references import dangling
+from redpen_obs.spot.wording import asserted
 from redpen_obs.text import sentences
 from redpen_obs.text.language import is_english
 
@@ -143,6 +144,10 @@ class Engines:
     def _judge_by_builtin(self, claim: Claim, ledger: Ledger) -> Verdict:
         if not is_english(claim.text):
             why = "The built-in models read only English. Other languages need Gemma."
+        elif claim.sentence and not asserted(claim.text):
+            why = (
+                "The speaker quotes, denies or supposes this. To check the statement itself, edit the claim."
+            )
         elif claim.sentence and (word := dangling(claim.text)):
             why = f'It is not certain what "{word}" stands for. Edit the claim and recheck it.'
         else:

@@ -45,8 +45,9 @@ def _candidates(window: Sequence[Sentence], fresh: Sequence[Sentence], context: 
             previous = ""
         previous_speaker = sentence.speaker
         statement, source = wording.cited(wording.tidy(sentence.text[:MAX_CHARACTERS]))
-        wanted = sentence in fresh and is_english(statement) and wording.asserted(statement)
-        for clause in clauses.split(statement):
+        wanted = sentence in fresh and is_english(statement) and not wording.asked(statement)
+        # "He says X and Y" stays whole, as a claim about what he said. Y alone would seem the speaker's own.
+        for clause in clauses.split(statement) if wording.asserted(statement) else [statement]:
             previous = resolve(clause, sentence.speaker, context, previous)
             if wanted and len(previous.split()) >= MIN_WORDS:
                 yield said_in(sentence, context, quote=sentence.text, text=previous).but(named_source=source)

@@ -10,7 +10,7 @@ _LEAD_IN = re.compile(
     r"(?i)(?:(?:look|listen|well|now|see|okay|ok|yes|yeah|no|oh|right|folks|friends|guys|chat|again|"
     r"first(?!, second)|second|third|finally|also|plus|anyway|remember|however|meanwhile|sure|like|"
     r"you know|you see|I mean|believe me|trust me|first of all|ladies and gentlemen|fun fact|"
-    r"(?:mr\.?|madam) (?:speaker|president)) ?[,:]"
+    r"(?:as|like) I said|I(?:['’]ve)? said (?:it|this) before|(?:mr\.?|madam) (?:speaker|president)) ?[,:]"
     r"|(?:and(?: yet)?|but|so(?! (?:many|much|few|far|little))|because(?! of)|um+|uh+|er|frankly|honestly|"
     r"actually|basically|obviously|clearly|in fact|of course|by the way|for example|for instance|as you know|"
     r"as a matter of fact|to be (?:clear|honest|fair)|let(?: me|['’]s) be (?:very )?(?:clear|honest)|"
@@ -18,7 +18,7 @@ _LEAD_IN = re.compile(
     r"(?:here['’]s|here is) the (?:thing|truth)|I(?:['’]m| am) telling you(?: that)?|"
     r"I (?:think|believe)(?! (?:of|in|about|that['’]s|that is))(?: that)?|"
     r"I(?:['’]ll| will| can) tell you(?: what| this| that)?|"
-    r"(?:we all|everyone|everybody) knows? that|did you know(?: that)?|"
+    r"(?:we all|everyone|everybody) knows? that|(?:did|do) you (?:know|reali[sz]e) that|did you know|"
     r"the (?:simple )?(?:fact|truth|reality|point)(?: of the matter)? is(?:,? that)?)[,:.…]*)"
     r"(?:\s*[-–—])?\s+"
 )
@@ -90,7 +90,7 @@ def tidy(text: str) -> str:
     text = plain = " ".join(text.split())
     while lead_in := _LEAD_IN.match(text):
         text = text[lead_in.end() :]
-        if lead_in[0].lower().startswith("did you know"):
+        if lead_in[0].lower().startswith(("did you", "do you")):
             text = re.sub(r"\?$", ".", text)
     return capitalised(_TAIL.sub(".", _FILLER.sub("", text))) or plain
 
@@ -126,7 +126,10 @@ def quoted(text: str) -> bool:
     return bool(match and not (verb and _SURVEYED.search(match[0][: verb.start()] + " ")))
 
 
+def asked(text: str) -> bool:
+    return bool(text.rstrip("\"”'’)!").endswith("?") or _ASKS.match(text))
+
+
 def asserted(text: str) -> bool:
-    """Whether the speaker puts the sentence forward as true, in their own voice."""
-    asks = text.rstrip("\"”'’)!").endswith("?") or _ASKS.match(text)
-    return not (asks or _SUPPOSED.match(text) or denied(text) or quoted(text))
+    """Whether the speaker puts the statement forward as true, in their own voice."""
+    return not (_SUPPOSED.match(text) or denied(text) or quoted(text))

@@ -141,6 +141,13 @@ def test_a_named_source_that_does_not_exist_is_never_false(start, server, name):
     assert (verdict.reason, verdict.engine, verdict.cited) == ("source_not_found", name, ())
 
 
+@pytest.mark.parametrize("frame", ["The Mayor says that t", "It is not true that t"])
+def test_builtin_gives_no_label_to_what_the_speaker_only_quotes_or_denies(start, frame):
+    engines, said = start(name="builtin"), [Sentence(id="S1", text=frame + FALSE.text[1:])]
+    (claim,) = engines.spot(said, said, Context(), [])
+    assert engines.judge(claim, ledger()).reason == "could_not_check"
+
+
 def test_builtin_does_not_guess_what_a_pronoun_means(start):
     verdict = start(name="builtin").judge(FALSE.but(text="Its population was 90 million in 2024."), ledger())
     assert verdict.reason == "could_not_check"

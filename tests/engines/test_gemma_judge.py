@@ -25,7 +25,7 @@ GOOD = {
 }
 
 
-def judged(*replies, claim="Unemployment in Spain was 25% in 2024.", passages=({},), asked=None):
+def judged(*replies, claim="Unemployment in Spain was 25% in 2024.", passages=None, asked=None):
     """Judges with a model that gives `replies` in turn: changes to a good answer, or raw text."""
     asked = [] if asked is None else asked
 
@@ -37,7 +37,7 @@ def judged(*replies, claim="Unemployment in Spain was 25% in 2024.", passages=({
         return Reply(reply if isinstance(reply, str) else json.dumps(GOOD | reply), 400, 90, False)
 
     ledger = Ledger()
-    for passage in passages:
+    for passage in passages or [{}]:
         ledger.add(Passage(**{"title": "Jobs", "text": TEXT, "url": "https://example.org/jobs"} | passage))
     return screening.judge(
         Claim(quote=claim, text=claim),

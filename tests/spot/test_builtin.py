@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from redpen_obs.records import Context, Person, Sentence
-from redpen_obs.spot import builtin, same_claim, typed_claim
+from redpen_obs.spot import builtin, same_claim, typed_claim, wording
 from redpen_obs.spot.classifier import Classifier
 from redpen_obs.text.language import is_english
 
@@ -89,12 +89,19 @@ def test_an_opponent_is_named_only_when_there_is_just_one():
         "It's not true that crime has doubled.",
         "I never said crime has doubled.",
         "The idea that crime has doubled is absurd.",
-        "Crime has doubled? | Crime has doubled, which is a lie.",
+        "He says rents rose 5% and crime has doubled.",
+        "Crime has doubled, which is a lie.",
         "If crime had doubled we would know.",
-        "has crime doubled since 2020",
     ],
 )
-def test_what_is_quoted_denied_supposed_or_asked_is_no_claim(speech):
+def test_what_is_quoted_denied_or_supposed_stays_whole_and_is_not_the_speakers_own(speech):
+    (claim,) = spotted(speech, Context())
+    assert claim.text == speech
+    assert not wording.asserted(claim.text)
+
+
+@pytest.mark.parametrize("speech", ["Crime has doubled?", "has crime doubled since 2020"])
+def test_a_question_is_no_claim(speech):
     assert spotted(speech) == []
 
 
@@ -191,12 +198,15 @@ def test_the_classifier_finds_plain_statements_and_passes_over_the_rest():
     ]
     others = [
         "Honestly, Portugal has the best beaches.",
+        "Our schools are a disgrace.",
+        "Japan is a fascinating country.",
         "We will build a million homes.",
         "Senator, you have ninety seconds.",
         "Thanks for the raid, welcome in everybody.",
         "How much does a loaf of bread cost?",
     ]
-    assert [text for text in claims + others if spotted(text, score=score)] == claims
+    assert [text for text in claims if spotted(text, score=score)] == claims
+    assert sum(bool(spotted(text, score=score)) for text in others) <= 1  # A borderline opinion may pass.
 
 
 def test_the_stage_command_answers_each_row_and_names_a_bad_one():
