@@ -63,14 +63,17 @@ def _watch(found: Sequence["Source"]) -> None:
         if not stop.is_set():
             levels[source] = None
 
-    for source in found:
-        threading.Thread(target=follow, args=[source], name="level", daemon=True).start()
+    threads = [threading.Thread(target=follow, args=[source], name="level", daemon=True) for source in found]
+    for thread in threads:
+        thread.start()
     with (
         suppress(KeyboardInterrupt),
         Live(get_renderable=lambda: _table(found, levels), refresh_per_second=10),
     ):
         time.sleep(WATCH_S)
     stop.set()
+    for thread in threads:
+        thread.join(2)
 
 
 def _table(found: Sequence["Source"], levels: "dict[Source, float | None]") -> "Table":

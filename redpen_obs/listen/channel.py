@@ -141,7 +141,7 @@ class Channel:
             return
         if not self.fault:
             self._trace("audio_lost", input=self.feed.name, cause=error.cause)
-        self.fault = error
+        self.fault = RedPenError(error.cause, error.remedy)  # Without the frames that hold the feed open.
         self._on_sound()
 
     def _keep_pace(self, block_s: float) -> None:

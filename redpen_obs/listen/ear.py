@@ -16,7 +16,7 @@ from redpen_obs.listen.tape import Tape
 from redpen_obs.listen.voice import FRAME_S, VoiceDetector
 from redpen_obs.listen.words import Word, text_of
 
-PAUSE_S = 0.41
+PAUSE_S = 0.31
 """Whisper runs after this much silence,"""
 RUN_S, HURRIED_RUN_S = 5.0, 9.0
 """or after this much speech,"""
@@ -27,7 +27,7 @@ SHORTEST_WORD_S = 0.12
 LONGEST_WORD_S, LONGEST_NUMBER_S = 1.5, 3.5
 LONGEST_WINDOW_S = 13.0
 MARGIN_S = 0.3
-OPEN_S, OVERLAP_S = 1.2, 0.8
+OPEN_S, OVERLAP_S = 0.8, 0.8
 PROMPT_WORDS = 20
 _STEP_FRAMES = 16
 
@@ -57,7 +57,7 @@ class Ear:
         """Goes on from `position`, forgetting whatever has not been given out."""
         self.position = position
         """How far the tape has been heard."""
-        self._voice_end = position
+        self._voice_end = self._breath_end = position
         self._rest()
 
     def _rest(self) -> None:
@@ -102,10 +102,19 @@ class Ear:
         if due or self.position - self._heard_to > HURRIED_RUN_S:
             self._hear()
             self._unheard_s = SHORTEST_WORD_S if self._open else 0.0  # The last word was cut.
+            if self._awaits_first_word():
+                self._run_s = CONFIRM_S + SHORTEST_WORD_S
+
+    def _awaits_first_word(self) -> bool:
+        """Whether the speaker has just drawn breath, and no word since has been made out."""
+        just_now = self.position - self._breath_end < 2 * CONFIRM_S
+        return just_now and bool(self._open) and self._open[-1].start + SHORTEST_WORD_S < self._breath_end
 
     def _on_silence(self, hurry: bool) -> None:
         silent_s = self.position - self._voice_end
-        if silent_s < (endings.LIKELY_S if hurry else PAUSE_S):
+        if silent_s >= BREATH_S:
+            self._breath_end = self.position
+        if silent_s < (endings.LIKELY_S if hurry or self._is_brief() else PAUSE_S):
             if silent_s >= BREATH_S and self._unheard_s >= SHORTEST_SENTENCE_S:
                 self._run_s = self._unheard_s + CONFIRM_S
             return
@@ -115,6 +124,10 @@ class Ear:
                 self._run_s = CONFIRM_S
         if silent_s >= endings.patience_s(self._settled + self._open):
             self.flush()
+
+    def _is_brief(self) -> bool:
+        """So little has been said that a short pause is probably not the end of it."""
+        return not self._open and self._unheard_s < 1.0
 
     def _hear(self) -> None:
         start, end = self._heard_to, min(self.position, self._voice_end + MARGIN_S)

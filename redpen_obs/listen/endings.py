@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from redpen_obs.listen.words import Word, text_of
 from redpen_obs.text import sentences
 
-FINISHED_S, LIKELY_S, DOUBTFUL_S, UNFINISHED_S = 0.5, 0.65, 1.1, 2.0
+FINISHED_S, LIKELY_S, DOUBTFUL_S, UNFINISHED_S = 0.28, 0.57, 1.1, 2.0
 """The silence that ends a sentence, by how finished it sounds."""
 LONGEST_SENTENCE_S = 25.0
 
@@ -35,7 +35,9 @@ def patience_s(words: Sequence[Word]) -> float:
         return LIKELY_S
     if number_may_go_on(last) or (last.plain == "point" and any(map(number_may_go_on, words[-2:]))):
         return DOUBTFUL_S
-    return FINISHED_S if len(words) > 3 and (last.stop_chance >= 0.5 or text.endswith("?")) else LIKELY_S
+    # A few words may be only a subject, and a figure may have its year still to come.
+    whole = len(words) > 4 and not any(word.has_digits for word in words[-8:])
+    return FINISHED_S if whole and (last.stop_chance >= 0.5 or text.endswith("?")) else LIKELY_S
 
 
 def sounds_final(words: Sequence[Word]) -> bool:

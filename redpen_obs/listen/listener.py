@@ -172,6 +172,8 @@ class Listener:
         finally:
             self._stop.set()
             self._idle.set()
+            for track in self._tracks:
+                track.join(0.3)
             self.finished.set()
 
     def _load(self) -> None:

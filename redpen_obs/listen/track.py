@@ -44,9 +44,14 @@ class Track:
         self.channel = Channel(
             feed, paced=paced, closed=lambda: bool(self._closed()), on_sound=on_sound, stop=stop, trace=trace
         )
+        self._capture = threading.Thread(target=self.channel.run, name="capture", daemon=True)
 
     def start(self) -> None:
-        threading.Thread(target=self.channel.run, name="capture", daemon=True).start()
+        self._capture.start()
+
+    def join(self, timeout_s: float) -> None:
+        if self._capture.is_alive():
+            self._capture.join(timeout_s)
 
     def step(self) -> bool:
         """Hears a little more, or returns False when there is no more."""
