@@ -94,8 +94,10 @@ class Replay(Studio):
         """What a saved event means now. Holds, automatic mode and recordings are never played."""
         if saved.kind in (*_HEARING, "input_ended") or saved.kind.startswith(TRACE):
             return [saved]
-        if self._rehearse or saved.check in self._copy.taken_over:
+        if self._rehearse:
             return _finding(state, saved)
+        if saved.check in self._copy.taken_over:
+            return _retraction(state, saved) if saved.kind == "retracted" else _finding(state, saved)
         match saved.kind:
             case "aired":
                 return self._airing(state, saved)
@@ -139,6 +141,14 @@ def _finding(state: State, saved: Event) -> list[Event]:
             reworded = {**saved.data, "changes": {"claim": saved.data["changes"]["claim"]}}
             return [*commands.withdrawal(check, "It was reworded."), replace(saved, data=reworded)]
     return []
+
+
+def _retraction(state: State, saved: Event) -> list[Event]:
+    """A card that the show retracted does not outlast that moment, even in the producer's queue."""
+    check = state.check(saved.check or "")
+    if check.airings:
+        return commands.retract(state, commands.Order(check.id, saved.data["by"]))
+    return commands.withdrawal(check, "The saved show retracted it.")
 
 
 def _script(events: Sequence[Event]) -> Iterator[Event]:

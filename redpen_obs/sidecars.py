@@ -15,13 +15,13 @@ log = logging.getLogger(__name__)
 
 
 class Sidecars:
-    """Every request returns at once. Each is met from the journal, so make it after the journal is written."""
+    """A request returns at once. It is met from the journal, so make it after the journal is written."""
 
     def __init__(self, settings: Callable[[], Settings]) -> None:
         self._settings = settings
         self._lock = threading.Lock()
         self._wanted: dict[tuple[str, str | None], None] = {}
-        """Shows, each with one recording or None for all. A request that is already waiting is not repeated."""
+        """Shows, each with one recording or None for all. A request that is waiting is not repeated."""
         self._idle = threading.Event()
         self._idle.set()
         self._status: Status | None = None

@@ -11,6 +11,9 @@ from redpen_obs.config.graphics import Labels
 from redpen_obs.graphics.wording import tidy, words
 from redpen_obs.records import Card
 
+Chapter = tuple[int, str]
+"""Its start in seconds, and its title."""
+
 CHAPTER_S = 10
 FEWEST_CHAPTERS = 3
 DESCRIPTION_BYTES = 4500
@@ -37,8 +40,9 @@ def chapters(cues: Sequence[Cue], length_s: float, labels: Labels) -> str | None
 
     Checks that are too close together, or too many for a description, share a chapter.
     """
+    checks = [(int(cue.start), _title(cue.card, labels)) for cue in cues if cue.start < length_s]
     gap_s = CHAPTER_S
-    while marks := _chapters(cues, int(length_s), gap_s, labels):
+    while marks := _chapters(checks, int(length_s), gap_s):
         text = "".join(f"{clock(start)} {title}\n" for start, title in marks)
         if len(text.encode(errors="replace")) <= DESCRIPTION_BYTES:
             return text
@@ -46,15 +50,15 @@ def chapters(cues: Sequence[Cue], length_s: float, labels: Labels) -> str | None
     return None
 
 
-def _chapters(cues: Sequence[Cue], length_s: int, gap_s: int, labels: Labels) -> list[tuple[int, str]]:
-    groups: list[tuple[int, list[Card]]] = []
-    for cue in (cue for cue in cues if cue.start < length_s):
-        start = min(int(cue.start), length_s - CHAPTER_S)
+def _chapters(checks: Sequence[Chapter], length_s: int, gap_s: int) -> list[Chapter]:
+    groups: list[tuple[int, list[str]]] = []
+    for at, title in checks:
+        start = min(at, length_s - CHAPTER_S)
         if groups and start - groups[-1][0] < gap_s:
-            groups[-1][1].append(cue.card)
+            groups[-1][1].append(title)
         else:
-            groups.append((start if start >= CHAPTER_S else 0, [cue.card]))
-    marks = [(start, _title(cards, labels)) for start, cards in groups]
+            groups.append((start if start >= CHAPTER_S else 0, [title]))
+    marks = [(start, f"{first} (+{len(more)} more)" if more else first) for start, (first, *more) in groups]
     if marks and marks[0][0]:
         marks.insert(0, (0, "Start"))
     while 0 < len(marks) < FEWEST_CHAPTERS:  # The longest chapter is cut in two.
@@ -65,12 +69,11 @@ def _chapters(cues: Sequence[Cue], length_s: int, gap_s: int, labels: Labels) ->
     return marks
 
 
-def _title(cards: Sequence[Card], labels: Labels) -> str:
+def _title(card: Card, labels: Labels) -> str:
     """YouTube refuses angle brackets, and would take a time within a claim for a timestamp."""
-    said = words(cards[0], labels)
+    said = words(card, labels)
     title = _shortened(tidy(f"{said.verdict}: {said.claim}"), TITLE_CHARACTERS)
-    title = re.sub(r"(?<=\d):(?=\d)", "：", title).replace("<", "＜").replace(">", "＞")
-    return title + (f" (+{len(cards) - 1} more)" if len(cards) > 1 else "")
+    return re.sub(r"(?<=\d):(?=\d)", "：", title).replace("<", "＜").replace(">", "＞")
 
 
 def _shortened(text: str, limit: int) -> str:

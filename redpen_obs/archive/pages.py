@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from redpen_obs.archive.markers import clock
 from redpen_obs.config.graphics import GraphicsSettings
@@ -66,7 +66,7 @@ def _excerpt(text: str, deciding: str) -> Markup:
     if len(after) > room - len(before):
         head = after[: max(0, room - len(before))]
         after = (head.rpartition(" ")[0] or head) + " …"
-    return Markup("{}<mark>{}</mark>{}" if found else "{}{}{}").format(before, found, after)
+    return Markup("%s<mark>%s</mark>%s") % (before, found, after) if found else escape(after)
 
 
 _TEMPLATES = jinja2.Environment(

@@ -109,8 +109,9 @@ def ass(cues: Sequence[Cue], settings: GraphicsSettings) -> str:
             fontsize=40,
             primarycolor=_color(colors[sign].ink),
             outlinecolor=_color(colors[sign].ground),
-            borderstyle=3,
-            outline=10,
+            backcolor=_color(colors[sign].ground),
+            borderstyle=4,  # One box in libass. Other renderers draw a thick outline.
+            outline=16,
             shadow=0,
             alignment=alignment,
             marginl=106,

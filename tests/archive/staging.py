@@ -18,7 +18,7 @@ STARTED = datetime.datetime(2026, 3, 14, 20).timestamp()
 PASSAGE = Evidence(
     id="E1",
     title="Labour force survey",
-    text="The survey covers everyone over 16. Unemployment was 6.4 percent in 2024. It was higher in the south.",
+    text="It covers everyone over 16. Unemployment was 6.4 percent in 2024. It was higher in the south.",
     url="https://statistics.example/labour",
     publisher="Statistics Office",
     date="2025-02-05",
@@ -126,7 +126,7 @@ class Stage:
 
 
 def debate(path="/videos/show.mkv"):
-    """A check of every fate, in one recording that starts 10 s into the show. No public file may say SECRET."""
+    """A check of every fate, in a recording that starts 10 s into the show. No public file may say SECRET."""
     show = Stage()
     show.record(10, "rolling", 0, path)
     show.say(

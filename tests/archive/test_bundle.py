@@ -15,7 +15,7 @@ from tests.rig.daemon import Daemon, redpen
 
 
 def packed(show_id, **changes):
-    """`changes` maps `manifest` or `events` to a function of that member's text, and `extra` to a new name."""
+    """`manifest` and `events` are functions of that member's text. `extra` names one more member."""
     bundle.pack(show_id, whole := io.BytesIO())
     with zipfile.ZipFile(whole) as source, zipfile.ZipFile(file := io.BytesIO(), "w") as target:
         for name in source.namelist():

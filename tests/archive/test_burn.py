@@ -44,10 +44,10 @@ def staged(path="/videos/clean.mkv", **options):
 
 
 def assert_seen(path, cards, *expected):
-    """A card is whole one fade after its start, and until one fade before its end."""
-    seen = sightings(path, cards)
+    """To a frame. A card is half faded in a tenth of a second after its start."""
+    seen = sightings(path, cards, ground=128)
     assert [check for check, _, _ in seen] == [check for check, _, _ in expected]
-    assert np.allclose([run[1:] for run in seen], [(s + 0.2, e - 0.15) for _, s, e in expected], atol=0.11)
+    assert np.allclose([run[1:] for run in seen], [(s + 0.15, e - 0.05) for _, s, e in expected], atol=0.08)
 
 
 def audio(path):

@@ -70,7 +70,8 @@ def timed(items, text):
 
 def test_chromium_reads_the_webvtt(files):
     read = """async text => {
-        const track = Object.assign(document.createElement("track"), {src: URL.createObjectURL(new Blob([text]))});
+        const track = document.createElement("track");
+        track.src = URL.createObjectURL(new Blob([text]));
         document.body.appendChild(document.createElement("video")).append(track);
         track.track.mode = "hidden";
         await new Promise((loaded, failed) => Object.assign(track, {onload: loaded, onerror: failed}));

@@ -69,6 +69,15 @@ def test_panic_holds_the_saved_cards_until_the_producer_resumes():
     assert replay.play_to(31) == "C2"
 
 
+def test_a_held_card_that_the_show_retracted_never_airs():
+    replay = Stepped(debate())
+    replay.panic("producer")
+    replay.play_to(85)
+    replay.decide(lambda state: commands.resume(state, "producer"))
+    replay.play_to(201)
+    assert [airing.card.check for airing in replay.state.airings] == ["C1", "C5", "C6"]
+
+
 def test_the_producers_decision_outranks_the_saved_one():
     replay = Stepped(debate())
     replay.play_to(24)

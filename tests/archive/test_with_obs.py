@@ -48,7 +48,7 @@ def test_three_cards_around_a_pause(home):
         until(lambda: daemon.light("archive")["state"] == "ok")
         beside = video.with_name(f"{video.stem} - Red Pen")
         cues = list(srt.parse((beside / "cards.srt").read_text(encoding="utf-8")))
-        seen = sightings(video, cards, tolerance=24)
+        seen = sightings(video, cards, ground=0)
 
         daemon.post(f"/api/shows/{daemon.state()['show']['id']}/end")
         daemon.post(f"/api/checks/{cards[0].check}/retract")
