@@ -4,6 +4,7 @@ python -m bench.take DATA_FOLDER [--takes 40] [--size 1920x1080]
 """
 
 import argparse
+import os
 import random
 import statistics
 import tempfile
@@ -38,7 +39,8 @@ def transcribing(speech, obs=None):
         checks = [daemon.check(claim)["id"] for claim in (FALSE_CLAIM, TRUE_CLAIM)]
         first = daemon.state()["sentences"][-1]["end"]
         yield daemon, checks
-        print(f"  transcribed meanwhile: {daemon.state()['sentences'][-1]['end'] - first:.0f} s of speech")
+        heard_s = daemon.state()["sentences"][-1]["end"] - first
+        print(f"  transcribed meanwhile: {heard_s:.0f} s of speech; load average {os.getloadavg()[0]:.1f}")
 
 
 def cycle(takes, show, hide, seen):
@@ -64,9 +66,8 @@ def report(title, times):
     for name, label in (("shown", "take to visible"), ("blank", "panic to blank")):
         ms = sorted(1000 * seconds for seconds in times[name])
         p95 = statistics.quantiles(ms, n=20, method="inclusive")[-1]
-        print(
-            f"{title}, {label}: median {statistics.median(ms):.0f} ms, p95 {p95:.0f} ms, worst {ms[-1]:.0f} ms"
-        )
+        median = statistics.median(ms)
+        print(f"{title}, {label}: median {median:.0f} ms, p95 {p95:.0f} ms, worst {ms[-1]:.0f} ms")
 
 
 def in_page(speech, takes, size):
@@ -112,7 +113,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--takes", type=int, default=40)
-    parser.add_argument("--size", type=lambda text: tuple(map(int, text.split("x"))), default=(1920, 1080))
+    parser.add_argument("--size", type=lambda text: tuple(map(int, text.split("x"))), default=(1280, 720))
     parser.add_argument("--only", choices=["page", "obs"])
     arguments = parser.parse_args()
     for name, measure in (("page", in_page), ("obs", in_obs)):

@@ -28,6 +28,8 @@ WHERE = "Tools > WebSocket Server Settings"
 
 _EVENT, _REQUEST, _REPLY = 5, 6, 7
 _NOT_READY = 207
+_LOADING_S = 120
+"""The longest to hold requests back while a scene collection loads, when they can crash OBS."""
 _BROKEN = (OSError, ValueError, KeyError, TypeError, websocket.WebSocketException)
 
 
@@ -81,14 +83,14 @@ class Connection:
         self._on_event = on_event
         self._waiting: dict[int, SimpleQueue[Data | None]] = {}
         self._ids = itertools.count()
-        self._loading = False
+        self._loading_until = 0.0
         self.lost: Lost | None = None
         self.heard_at = time.monotonic()
         threading.Thread(target=self._read, name="obs-read", daemon=True).start()
 
     def call(self, request: str, deadline_s: float = DEADLINE_S, /, **data: Any) -> Data:
         """The reply's data. Raises `Refused`, `Busy` or `Lost`; a missed deadline ends the connection."""
-        if self._loading and not self.lost:  # A request in this state can crash OBS before version 30.
+        if time.monotonic() < self._loading_until and not self.lost:
             raise Busy
         number = next(self._ids)
         mailbox = self._waiting[number] = SimpleQueue()
@@ -141,7 +143,7 @@ class Connection:
         elif op == _EVENT:
             kind = body["eventType"]
             if kind.startswith("CurrentSceneCollectionChang"):
-                self._loading = kind.endswith("Changing")
+                self._loading_until = time.monotonic() + _LOADING_S * kind.endswith("Changing")
             elif kind == "ExitStarted":
                 self.close()
             self._notify(kind, body.get("eventData") or {})
