@@ -1,16 +1,16 @@
 """Measures the library: time to index, time to search, and whether the deciding passage is found.
 
-python -m bench.evidence.library DATA [--scale 10] [--threads 1] [--misses]
+python -m bench.evidence.library DATA [--threads 1] [--misses]
 """
 
 import argparse
 import csv
 import os
 import re
-import shutil
 import sqlite3
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
@@ -70,15 +70,24 @@ def baseline(folder):
     return search
 
 
-def enlarged(folder, scale, target):
-    """The folder plus copies under other titles, so that every word is `scale` times as common."""
-    shutil.copytree(folder, target, copy_function=shutil.copyfile)
-    target.chmod(0o755)
-    for copy in range(1, scale):
-        for number, path in enumerate(sorted(folder.iterdir())):
-            body = path.read_text(encoding="utf-8").partition("\n")[2]
-            (target / f"{copy}-{path.name}").write_text(f"# Region{copy}x{number}\n{body}", encoding="utf-8")
-    return target
+def enlarge(index, scale):
+    """Copies the passages under other titles, so that every word is `scale` times as common."""
+    with closing(sqlite3.connect(index)) as db, db:
+        (last,) = db.execute("SELECT max(id) FROM passages").fetchone()
+        for copy in range(1, scale):
+            values = {"last": last, "shift": last * copy, "name": f"region{copy}x"}
+            db.execute(
+                "INSERT INTO passages SELECT id + :shift, document,"
+                " json_set(passage, '$.title', :name || document) FROM passages WHERE id <= :last",
+                values,
+            )
+            db.execute(
+                "INSERT INTO stems (rowid, title, heading, body)"
+                " SELECT id + :shift, :name || document, heading, body"
+                " FROM passages JOIN stems ON stems.rowid = id WHERE id <= :last",
+                values,
+            )
+        db.execute("UPDATE documents SET passages = passages * ?", (scale,))
 
 
 def clocks():
@@ -108,7 +117,6 @@ def measure(name, search, sets, show_misses):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--scale", type=int, default=1)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--misses", action="store_true")
     args = parser.parse_args()
@@ -116,7 +124,7 @@ def main():
     ranker = Ranker(args.threads)
     ranker.load()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = enlarged(args.data / "factbook", args.scale, Path(scratch, "library"))
+        folder = args.data / "factbook"
         retriever = Retriever(EvidenceSettings(library=(folder,), offline=True))
 
         def search(claim):
@@ -133,9 +141,10 @@ def main():
                 retriever.load()
                 print("{}: {:.1f} s ({:.1f} s of CPU)".format(what, *(clocks() - start)))
             measure("Red Pen", search, sets, args.misses)
+            enlarge(next(Path(scratch).glob("libraries/*.sqlite")), 10)
+            measure("ten times the size", search, sets, False)
             retriever.close()
-        if args.scale == 1:
-            measure("baseline", baseline(folder), sets, False)
+        measure("baseline", baseline(folder), sets, False)
 
 
 if __name__ == "__main__":

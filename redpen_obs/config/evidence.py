@@ -78,7 +78,7 @@ class EvidenceSettings(Section):
     """Where OpenAlex is."""
     fetch_pages: bool = True
     """Read the top results in full. Otherwise only the search's snippets are used."""
-    pages_per_check: int = Field(default=5, ge=1, le=20)
+    pages_per_check: int = Field(default=6, ge=1, le=20)
     """How many results are read in full for one claim."""
     allow_hosts: tuple[Domain, ...] = ()
     """Hosts on your own machine or network that a search result may link to. All others there are refused."""

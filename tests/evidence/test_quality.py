@@ -149,3 +149,10 @@ def test_a_source_in_the_library_is_not_missing(searcher, web, tmp_path):
     )
     assert not ledger.source_missing
     assert "source" not in [search.purpose for search in ledger.searches]
+
+
+def test_a_scholarly_index_cannot_rule_out_an_agencys_figures(searcher, web):
+    ledger = searcher(web.settings("openalex")).check(
+        "The CDC says measles cases doubled.", named_source="The CDC"
+    )
+    assert ledger.searches and not ledger.source_missing

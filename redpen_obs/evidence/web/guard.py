@@ -4,6 +4,9 @@ import ipaddress
 from collections.abc import Collection
 from urllib.parse import urlsplit
 
+PRIVATE = "a private address"
+BLOCKED = "a blocked site"
+
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _LOCAL_NAMES = ("localhost", "local", "internal", "lan", "home.arpa")
 
@@ -50,4 +53,4 @@ def refusal(url: str, allowed: Collection[str]) -> str | None:
     except ValueError:
         # A name that ends in a number is an address in disguise, such as 0x7f.1.
         public = "." in host and not within(host, _LOCAL_NAMES) and not host.rpartition(".")[2][:1].isdigit()
-    return None if public or is_allowed(host, allowed) else "a private address"
+    return None if public or is_allowed(host, allowed) else PRIVATE

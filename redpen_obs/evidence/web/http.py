@@ -134,7 +134,7 @@ class _Adapter(HTTPAdapter):
         addresses = [str(entry[4][0]) for entry in found]
         anywhere = self._allowed is None or guard.is_allowed(to.host.strip("[]"), self._allowed)
         if not anywhere and not all(map(guard.is_public, addresses)):
-            raise Refused("a private address")
+            raise Refused(guard.PRIVATE)
         # One of each family: a broken IPv6 route must not use up the time.
         for address in {":" in address: address for address in reversed(addresses)}.values():
             with suppress(OSError):

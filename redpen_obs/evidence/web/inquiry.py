@@ -8,7 +8,7 @@ from functools import partial
 from redpen_obs.config.evidence import EvidenceSettings
 from redpen_obs.evidence import query
 from redpen_obs.evidence.ranking import Ranker
-from redpen_obs.evidence.web import http, sources
+from redpen_obs.evidence.web import guard, http, sources
 from redpen_obs.evidence.web.pages import Pages
 from redpen_obs.evidence.web.providers.base import Ask, Fault, Provider
 from redpen_obs.evidence.web.providers.wikipedia import Wikipedia
@@ -22,6 +22,7 @@ FETCH_SHARE = 0.6
 RANKING_S = 2.0
 PAGE_S = 6.0
 PAGES_PER_SEARCH = 3
+ARTICLES = 2
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ class Inquiry:
         self._selection = Selection(claim, web.settings.trusted_domains, self._reject)
         self._tasks: Tasks[_Searched | _Fetched] = Tasks()
         self._results: dict[str, list[Passage]] = {}
-        self._fetching: set[str] = set()
+        self._fetching: dict[str, Purpose] = {}
+        self._barred: set[str] = set()
+        """Links that turned out to lead somewhere refused. Their snippets go too."""
         self._rejected: set[tuple[str, str]] = set()
 
     def run(self) -> None:
@@ -89,7 +92,7 @@ class Inquiry:
     def _source_is_missing(self) -> bool:
         """Whether every search for the source that the speaker names worked, and none found it."""
         name = sources.name_of(self._claim)
-        finders = [provider for provider in self._providers if provider.finds_sources]
+        finders = [provider for provider in self._providers if provider.can_rule_out(self._claim)]
         if not name or not finders or self._web.in_library(self._claim, name):
             return False
         topic, until = sources.topic_of(self._claim, name), self._at(SOURCE_SHARE)
@@ -122,11 +125,8 @@ class Inquiry:
     def _fetch(self, hit: Passage, began: float) -> _Fetched:
         deadline = min(self._at(1), began + PAGE_S)
         try:
-            for provider in self._web.providers:
-                if isinstance(provider, Wikipedia) and provider.owns(
-                    hit.url
-                ):  # Whoever found it, the limit holds.
-                    return _Fetched(hit, began, provider.article(hit.url, deadline, self._web.pages))
+            if wikipedia := self._wikipedia_of(hit.url):  # Whoever found the article, its limit holds.
+                return _Fetched(hit, began, wikipedia.article(hit.url, deadline, self._web.pages))
             return _Fetched(hit, began, self._web.pages.read(hit.url, deadline))
         except (http.Failed, Fault) as error:
             return _Fetched(hit, began, problem=str(error), refused=isinstance(error, http.Refused))
@@ -155,29 +155,41 @@ class Inquiry:
                 continue
             hit = hits.setdefault(result.url, result.but(purpose=purpose))
             known = self._results.setdefault(hit.url, [])
-            if result.text and all(passage.text != result.text for passage in known):
+            if result.text and all((one.kind, one.text) != (result.kind, result.text) for one in known):
                 known.append(result.but(purpose=purpose))
         pages = [hit for hit in hits.values() if hit.kind == "snippet"]
         pages.sort(key=lambda hit: not self._selection.is_trusted(hit.url))
-        for hit in pages[: 2 if pages and pages[0].provider == Wikipedia.name else PAGES_PER_SEARCH]:
-            if self._may_fetch(hit.url):
-                self._fetching.add(hit.url)
+        for hit in pages[:PAGES_PER_SEARCH]:
+            if self._may_fetch(hit):
+                self._fetching[hit.url] = purpose
                 late = _Fetched(hit, time.monotonic(), problem="no answer in time")
                 self._tasks.start(partial(self._fetch, hit, late.began), late)
 
-    def _refusal(self, url: str) -> str | None:
-        own = any(isinstance(provider, Wikipedia) and provider.owns(url) for provider in self._web.providers)
-        reason = self._web.pages.refusal(url)
-        return None if own and reason == "a private address" else reason
-
-    def _may_fetch(self, url: str) -> bool:
-        settings = self._web.settings
-        wanted = (
-            settings.fetch_pages
-            and url not in self._fetching
-            and len(self._fetching) < settings.pages_per_check
+    def _wikipedia_of(self, url: str) -> Wikipedia | None:
+        return next(
+            (one for one in self._web.providers if isinstance(one, Wikipedia) and one.owns(url)), None
         )
-        return wanted and time.monotonic() < self._at(FETCH_SHARE)
+
+    def _refusal(self, url: str) -> str | None:
+        """The Wikipedia that the settings name may be a copy on the local network."""
+        reason = self._web.pages.refusal(url)
+        return None if reason == guard.PRIVATE and self._wikipedia_of(url) else reason
+
+    def _may_fetch(self, hit: Passage) -> bool:
+        """The quickest provider does not get every page, and nor does one kind of search."""
+        limit = self._web.settings.pages_per_check if self._web.settings.fetch_pages else 0
+        if (
+            hit.url in self._fetching
+            or len(self._fetching) >= limit
+            or time.monotonic() >= self._at(FETCH_SHARE)
+        ):
+            return False
+        if (
+            self._wikipedia_of(hit.url)
+            and sum(bool(self._wikipedia_of(url)) for url in self._fetching) >= ARTICLES
+        ):
+            return False
+        return list(self._fetching.values()).count(hit.purpose) < max(limit - 1, 2)
 
     def _keep_page(self, fetched: _Fetched) -> None:
         hit = fetched.hit
@@ -187,11 +199,8 @@ class Inquiry:
         )
         if fetched.refused:
             self._reject(hit.url, fetched.problem)
-        if fetched.problem in (
-            "a private address",
-            "a blocked site",
-        ):  # Where it leads, so its snippet goes too.
-            self._results[hit.url] = []
+        if fetched.problem in (guard.PRIVATE, guard.BLOCKED):
+            self._barred.add(hit.url)
         self._results[hit.url][:0] = [
             passage.but(
                 kind="fact_check" if passage.kind == "fact_check" else "page",
@@ -204,10 +213,11 @@ class Inquiry:
 
     def _ranked(self) -> list[Passage]:
         """Ranks on another thread, so that on a busy machine the words alone decide rather than be late."""
+        results = {url: found for url, found in self._results.items() if url not in self._barred}
         stages: list[list[Passage]] = [[]]
 
         def rank() -> bool:
-            shortlist = self._selection.shortlist(self._results)
+            shortlist = self._selection.shortlist(results)
             stages.append(self._selection.best(shortlist))
             stages.append(self._selection.best(self._selection.reranked(shortlist, self._web.ranker)))
             return True

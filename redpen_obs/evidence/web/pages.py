@@ -42,7 +42,7 @@ class Pages:
 
     def refusal(self, url: str) -> str | None:
         blocked = guard.within(guard.host_of(url), self._blocked)
-        return "a blocked site" if blocked else guard.refusal(url, self._allowed)
+        return guard.BLOCKED if blocked else guard.refusal(url, self._allowed)
 
     def read(self, url: str, deadline: float) -> list[Passage]:
         """A page's passages, in the little time that a live check has."""

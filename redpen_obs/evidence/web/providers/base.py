@@ -65,8 +65,6 @@ class Provider(ABC):
 
     name: ClassVar[str]
     label: ClassVar[str]
-    finds_sources: ClassVar[bool] = False
-    """Whether it can show that a named source does not exist."""
 
     def __init__(self, url: str = "", key: SecretStr | None = None) -> None:
         self.url = url
@@ -85,6 +83,10 @@ class Provider(ABC):
 
     def wants(self, claim: Claim) -> bool:
         return True
+
+    def can_rule_out(self, claim: Claim) -> bool:
+        """Whether finding nothing here shows that the claim's named source does not exist."""
+        return False
 
     def worded(self, query: str) -> str:
         """The query as this provider is best asked."""

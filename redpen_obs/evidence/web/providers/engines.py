@@ -7,13 +7,17 @@ from pydantic import SecretStr
 
 from redpen_obs.evidence.web import guard, http
 from redpen_obs.evidence.web.providers.base import REQUEST_S, Ask, Fault, Provider
-from redpen_obs.records import Passage, Status
+from redpen_obs.records import Claim, Passage, Status
 
 
-class SerpApi(Provider):
+class WholeWeb(Provider):
+    def can_rule_out(self, claim: Claim) -> bool:
+        return True
+
+
+class SerpApi(WholeWeb):
     name = "serpapi"
     label = "SerpApi"
-    finds_sources = True
 
     def __init__(self, url: str, key: SecretStr, per_show: int) -> None:
         super().__init__(url, key)
@@ -75,10 +79,9 @@ class SerpApi(Provider):
         return Fault("exhausted", "The SerpApi plan has no searches left.")
 
 
-class Searxng(Provider):
+class Searxng(WholeWeb):
     name = "searxng"
     label = "SearXNG"
-    finds_sources = True
 
     @property
     def recipient(self) -> str:

@@ -1,5 +1,6 @@
 """Papers, through the scholarly index OpenAlex."""
 
+import re
 from typing import Any
 
 from redpen_obs.evidence import words
@@ -8,6 +9,7 @@ from redpen_obs.evidence.web import http, sources
 from redpen_obs.evidence.web.providers.base import Ask, Fault, Provider
 from redpen_obs.records import Claim, Passage
 
+_SCHOLARLY = re.compile(r"\b(stud(y|ies)|paper|journal|trial|meta-analysis)\b", re.IGNORECASE)
 _FIELDS = "id,doi,title,publication_date,is_retracted,primary_location,abstract_inverted_index"
 _OWNERS = {"/sources": "primary_location.source.id", "/institutions": "authorships.institutions.lineage"}
 
@@ -15,7 +17,6 @@ _OWNERS = {"/sources": "primary_location.source.id", "/institutions": "authorshi
 class OpenAlex(Provider):
     name = "openalex"
     label = "OpenAlex"
-    finds_sources = True
 
     @property
     def recipient(self) -> str:
@@ -27,6 +28,10 @@ class OpenAlex(Provider):
         return not words.science().isdisjoint(
             words.phrase(f"{claim.text} {claim.named_source or ''}").split()
         )
+
+    def can_rule_out(self, claim: Claim) -> bool:
+        """A study would be here. An agency's figures or a newspaper's story would not."""
+        return bool(_SCHOLARLY.search(claim.named_source or ""))
 
     def worded(self, query: str) -> str:
         """A paper must hold every word, so it is asked for few."""
