@@ -76,7 +76,7 @@ def _history(state: State, entry: Entry, timelines: Sequence[Timeline]) -> Itera
         yield Row(event="edited", check=check.id, show_s=edit.at, by=edit.by, edited=" ".join(edit.changes))
     for airing in check.airings:
         end = last_moment(state) if airing.end is None else airing.end
-        places = [(t, span) for t in timelines if (span := t.span(airing.start, end))]
+        places = [(t, span) for t in timelines if (span := t.shown(airing, end))]
         for timeline, span in places:
             row = _aired(state, airing, end)
             row.recording, row.estimated = timeline.name, timeline.estimated(airing.start, end)

@@ -88,10 +88,11 @@ def burn(video: Video, cues: Sequence[Cue], draw: Draw, out: Path, progress: Pro
         pictures = _pictures(source)
         assert pictures
         pictures.thread_type = "AUTO"
-        painter = _Painter(video, cues, draw, (source.start_time or 0) / av.time_base)
+        painter, zero_s = _Painter(video, cues, draw), max(0, source.start_time or 0) / av.time_base
         encoder = _encoder(target, video, pictures)
         copies = _audio_copies(source, target, out)
         for packet in source.demux([pictures, *source.streams.audio]):
+            _bring_forward(packet, zero_s)
             if packet.stream.index == pictures.index:
                 for frame in _decoded(pictures, packet):
                     target.mux(encoder.encode(painter.paint(frame)))
@@ -140,8 +141,8 @@ def overlay_track(video: Video, cues: Sequence[Cue], draw: Draw, out: Path, prog
 
 
 class _Painter:
-    def __init__(self, video: Video, cues: Sequence[Cue], draw: Draw, zero_s: float) -> None:
-        self._video, self._schedule, self._zero_s = video, Schedule(cues), zero_s
+    def __init__(self, video: Video, cues: Sequence[Cue], draw: Draw) -> None:
+        self._video, self._schedule = video, Schedule(cues)
         self._patches = lru_cache(1)(
             lambda card, *colors: compositing.patches(video.picture(card, draw), *colors)
         )
@@ -154,7 +155,7 @@ class _Painter:
         pts = frame.pts
         if pts is None or (self._pts is not None and pts <= self._pts):  # The encoder needs rising times.
             pts = 0 if self._pts is None else self._pts + max(1, round(1 / (video.fps * base)))
-        self._pts, self.time_s = pts, float(pts * base) - self._zero_s
+        self._pts, self.time_s = pts, float(pts * base)
         card, opacity = self._schedule.at(self.time_s)
         frame = frame.reformat(*video.stored, "yuv420p")
         if card or video.quarter_turns:
@@ -172,6 +173,12 @@ def _pictures(source: InputContainer) -> VideoStream | None:
     return next(
         (s for s in source.streams.video if not s.disposition & av.stream.Disposition.attached_pic), None
     )
+
+
+def _bring_forward(packet: "av.Packet[Any]", seconds: float) -> None:
+    """Some files, such as transport streams, do not start at zero."""
+    ticks = round(seconds / packet.time_base) if packet.time_base else 0
+    packet.pts, packet.dts = (None if stamp is None else stamp - ticks for stamp in (packet.pts, packet.dts))
 
 
 def _decoded(stream: VideoStream, packet: "av.Packet[Any]") -> list[av.VideoFrame]:

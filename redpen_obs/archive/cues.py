@@ -63,7 +63,7 @@ def standing(cues: Iterable[Cue]) -> list[Cue]:
 def _airings(entry: Entry, timeline: Timeline, now: float) -> list[Cue]:
     cues = []
     for airing in entry.check.airings:
-        span = timeline.span(airing.start, now if airing.end is None else airing.end)
+        span = timeline.shown(airing, now)
         if span and span[1] - span[0] >= 0.01:
             withdrawn = not airing.card.correction and entry.withdraws(airing.card)
             card = entry.card if entry.for_archive and not withdrawn else airing.card

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
 
-from redpen_obs.journal.check import Check
+from redpen_obs.journal.check import Airing, Check
 from redpen_obs.journal.state import Line, State
 from redpen_obs.records import Recording
 
@@ -14,6 +14,8 @@ Span = tuple[float, float]
 
 SLACK_S = 0.5
 """Two readings of a clock that differ by less than this agree."""
+SCREEN_LAG_S = 0.15
+"""From a card's moment in the journal until it is drawn and half faded, in or out, in OBS's picture."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,10 @@ class Timeline:
 
     def estimated(self, start: float, end: float) -> bool:
         return any(part.estimated for part in self._within(start, end))
+
+    def shown(self, airing: Airing, now: float) -> Span | None:
+        lag_s = SCREEN_LAG_S if self.path and airing.visible else 0
+        return self.span(airing.start + lag_s, (now if airing.end is None else airing.end) + lag_s)
 
     def spoken(self, check: Check) -> Span | None:
         if not self.path and check.claim.sentence and check.claim.end:

@@ -60,7 +60,7 @@ def viewers_page(
 def _item(state: State, entry: Entry, video: Timeline) -> Item:
     check, card = entry.check, entry.card
     said = video.spoken(check)
-    spans = (video.span(a.start, last_moment(state) if a.end is None else a.end) for a in entry.airings)
+    spans = (video.shown(airing, last_moment(state)) for airing in entry.airings)
     shown = next(filter(None, spans), None)
     reworded = check.claim.sentence and check.claim.quote.strip(" .") != card.claim.strip(" .")
     return Item(

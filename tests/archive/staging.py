@@ -104,14 +104,14 @@ class Stage:
             event("verdict", check, verdict=verdict, evidence=evidence, searches=[], pending=[], readings=[]),
         )
 
-    def air(self, check, start, end, *, visible=True, by="producer", command=commands.take):
+    def air(self, check, start, end, *, visible=None, by="producer", command=commands.take):
         self.do(start, command, check, SETTINGS.desk, visible, by=by)
         self.add(end, *commands.clear(self.state, by))
 
     def air_automatically(self, check, start, end):
         card = self.state.checks[check].card.but(automated=True)
         approved = event("approved", check, card=card, by="automatic", purpose="queue")
-        self.add(start, approved, event("aired", check, seconds=end - start, visible=True))
+        self.add(start, approved, event("aired", check, seconds=end - start, visible=None))
         self.add(end, *commands.leave(self.state, "timed_out"))
 
     def end(self, at):

@@ -92,6 +92,7 @@ def test_the_shows_own_input_is_burned_in_media_time(tmp_path):
         "-c:v mjpeg -pix_fmt yuvj420p -c:a pcm_s16le",
         "-colorspace bt709 -color_range pc -an",
         "-c:v qtrle",
+        "-f mpegts",
         "-vf select=not(between(t\\,1\\,3)) -fps_mode vfr",
     ],
 )

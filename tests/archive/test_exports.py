@@ -131,7 +131,7 @@ def test_several_recordings_get_a_folder_each():
     show.record(5, "rolling", 0, "/videos/a.mkv")
     show.air(show.check(10, "First."), 15, 22)
     check = show.check(50, "Second.")
-    show.do(57, commands.take, check, SETTINGS.desk, True)
+    show.do(57, commands.take, check, SETTINGS.desk, None)
     show.record(60, "stopped", 55, "/videos/a.mkv")
     show.record(60, "rolling", 0, "/videos/b.mkv")
     files = exported(show.end(64))
