@@ -14,7 +14,7 @@ from redpen_obs.records import Claim, Context, Sentence, Status, Trace, no_trace
 
 log = logging.getLogger(__name__)
 
-GATE = 0.03
+GATE = 0.05
 """Under load, a sentence that scores less is skipped."""
 BATCH = 6
 """The most sentences in one scan."""
