@@ -123,28 +123,27 @@ def main():
     sets = claim_sets(args.data)
     ranker = Ranker(args.threads)
     ranker.load()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = args.data / "factbook"
-        retriever = Retriever(EvidenceSettings(library=(folder,), offline=True))
+    folder = args.data / "factbook"
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        patch.multiple(paths, cache=lambda: Path(scratch), home=lambda: Path(scratch)),
+        patch("redpen_obs.evidence.retriever.Ranker", lambda threads: ranker),
+        closing(Retriever(EvidenceSettings(library=(folder,), offline=True))) as retriever,
+    ):
 
         def search(claim):
             ledger = Ledger()
             retriever.search_library(Claim(quote=claim, text=claim), ledger)
             return ledger.evidence
 
-        with (
-            patch.multiple(paths, cache=lambda: Path(scratch), home=lambda: Path(scratch)),
-            patch.object(retriever, "_ranker", ranker),
-        ):
-            for what in ("index", "start again"):
-                start = clocks()
-                retriever.load()
-                print("{}: {:.1f} s ({:.1f} s of CPU)".format(what, *(clocks() - start)))
-            measure("Red Pen", search, sets, args.misses)
-            enlarge(next(Path(scratch).glob("libraries/*.sqlite")), 10)
-            measure("ten times the size", search, sets, False)
-            retriever.close()
-        measure("baseline", baseline(folder), sets, False)
+        for what in ("index", "start again"):
+            start = clocks()
+            retriever.load()
+            print("{}: {:.1f} s ({:.1f} s of CPU)".format(what, *(clocks() - start)))
+        measure("Red Pen", search, sets, args.misses)
+        enlarge(next(Path(scratch).glob("libraries/*.sqlite")), 10)
+        measure("ten times the size", search, sets, False)
+    measure("baseline", baseline(folder), sets, False)
 
 
 if __name__ == "__main__":

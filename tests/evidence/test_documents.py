@@ -161,6 +161,7 @@ def test_text_as_people_save_it_gives_the_same_evidence(encoding):
         ("Date,Rate\n31/03/2024,４\n01/04/2024,5", ["Date: 2024-03-31; Rate: 4\nDate: 2024-04-01; Rate: 5"]),
         ("Date,Rate\n01/04/2024,5", ["Date: 01/04/2024; Rate: 5"]),
         ("Date,Rate\n45382,<b>5</b>", ["Date: 2024-03-31; Rate: 5"]),
+        ("Place,,Jobs\nWard,Year,Rate\nNorth,2024,4", ["Place Ward: North; Place Year: 2024; Jobs Rate: 4"]),
         ("Budget,12\nStaff,40", ["Budget: 12", "Staff: 40"]),
         ("Area,Rate,\n,2023,2024\nNorth,4,5", ["Area: North; Rate 2023: 4; Rate 2024: 5"]),
         (

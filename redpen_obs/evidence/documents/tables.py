@@ -90,7 +90,9 @@ def _is_header(row: list[str]) -> bool:
 def _is_upper_header(top: list[str], below: list[str]) -> bool:
     """A header may take two rows: a measure that spans columns, above their years or parts."""
     spans = len(set(top)) < len(top) or not all(top[1:]) or len(top) < len(below)
-    return spans and len(below) > 1 and below[0] in ("", top[0]) and _is_header(below)
+    filled = [at for at, cell in enumerate(top) if cell]
+    over_all = len(filled) <= filled[-1] - filled[0] and all(map(is_name, below))  # A gap, above a full row.
+    return len(below) > 1 and _is_header(below) and (over_all or (spans and below[0] in ("", top[0])))
 
 
 def _take_header(body: list[list[str]]) -> tuple[list[str], list[list[str]]]:
