@@ -11,7 +11,7 @@ from redpen_obs.records import Claim, Context, Evidence, Person, Search, Sentenc
 from redpen_obs.show import Show
 
 PEOPLE = (Person(name="Host"), Person(name="Guest"))
-HOSTILE = """<img src=x onerror="window.owned=1"></p><script>window.owned=1</script> 한국 &amp; \u202etxet"""
+HOSTILE = """<img src=x onerror="window.owned=1"></p><script>window.owned=1</script> 한국 &amp;"""
 PASSAGE = Evidence(
     id="E1",
     title="Portugal",

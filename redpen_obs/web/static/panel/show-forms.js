@@ -96,14 +96,10 @@ function deviceChoices() {
     ({ devices }) =>
       fill(
         box,
-        devices.map(entry),
+        devices.length ? devices.map(entry) : note("warn", "No sound device was found."),
         h("p.soft.small", "With none ticked, Red Pen listens to the input in its settings."),
       ),
-    (error) =>
-      fill(
-        box,
-        note("warn", `The devices could not be listed. ${error.status === 404 ? "" : error.message}`),
-      ),
+    (error) => fill(box, note("warn", `The devices could not be listed. ${error.message}`)),
   );
   return box;
 }
