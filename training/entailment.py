@@ -2,7 +2,7 @@
 
     python -m training.entailment vitaminc-train.jsonl redpen_obs/models/entailment.safetensors
 
-Needs torch, transformers and scikit-learn, and about half an hour of one core with bfloat16.
+Needs torch, transformers and scikit-learn, and about 17 minutes of one core with bfloat16.
 The data is VitaminC (Schuster, Fisch and Barzilay 2021, CC BY-SA 3.0).
 """
 
@@ -27,6 +27,8 @@ BATCH = 24
 MAX_TOKENS = 128
 LEARNING_RATE = 5e-4
 LOOKALIKES = 2400
+STEPS = 825  # Three quarters of an epoch.
+STRENGTH = 0.5  # Half of the change keeps more of the model's general ability than all of it.
 
 
 class LowRank(torch.nn.Module):
@@ -105,7 +107,7 @@ def main():
     optimiser = torch.optim.AdamW(weights.values(), lr=LEARNING_RATE, weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 30, 1 - n / len(groups)))
     losses = []
-    for step, group in enumerate(groups, 1):
+    for step, group in enumerate(groups[:STEPS], 1):
         inputs = tokenizer.pad(
             {"input_ids": [ids for ids, _ in group]}, pad_to_multiple_of=4, return_tensors="pt"
         )
@@ -117,12 +119,13 @@ def main():
         schedule.step()
         optimiser.zero_grad()
         losses.append(loss.item())
-        if step % 25 == 0 or step == len(groups):
+        if step % 25 == 0:
             print(
-                f"{step}/{len(groups)} loss {sum(losses[-25:]) / 25:.3f} {time.process_time():.0f} s",
+                f"{step}/{STEPS} loss {sum(losses[-25:]) / 25:.3f} {time.process_time():.0f} s",
                 flush=True,
             )
-            save_file({name: weight.detach().half() for name, weight in weights.items()}, args.out)
+    halved = {name: weight * (STRENGTH if name.endswith("_b") else 1) for name, weight in weights.items()}
+    save_file({name: weight.detach().half() for name, weight in halved.items()}, args.out)
 
 
 if __name__ == "__main__":

@@ -58,7 +58,9 @@ def command(
             count = min(limit or len(dataset.cases), len(dataset.cases))
             taken = [dataset.cases[index * len(dataset.cases) // count] for index in range(count)]
             with click.progressbar(taken, label=dataset.name, file=sys.stderr) as rows:
-                outcomes = [trial.attempt(dataset.task, case, engines, retriever, chosen.threshold) for case in rows]
+                outcomes = [
+                    trial.attempt(dataset.task, case, engines, retriever, chosen.threshold) for case in rows
+                ]
             results.append(scores.summarise(dataset, outcomes))
     models = sorted({chosen.model_for("spot"), chosen.model_for("judge")}) if engine == "gemma" else []
     if as_json:

@@ -56,7 +56,7 @@ def _spotted(case: Case, engines: Engines) -> list[Claim]:
 
 
 def _verdict(case: Case, engines: Engines, retriever: Retriever) -> Verdict | None:
-    """A row without evidence takes the whole way, as speech does. Of its claims, the first with a label counts."""
+    """A row without evidence is spotted and searched, as speech is. Its first labelled claim counts."""
     if case.evidence is not None:
         return checked(engines, case.claim, ledger_of(case.evidence))
     verdicts = []

@@ -11,7 +11,8 @@ STORY = Passage(
     title="Riverside council signs off its largest budget as critics warn over debt",
     kind="page",
     date="2025-02-03",
-    text="Riverside's population rose to 84,000 last year. The new bridge cost $48 million and opened in 2023.\n"
+    text="Riverside's population rose to 84,000 last year. The new bridge cost $48 million "
+    "and opened in 2023.\n"
     "Youth unemployment in Riverside stands at 19%. The council closed the Dock Street library in January.\n"
     "Critics claim that the tram lost $12 million. The stadium is expected to cost $300 million.",
 )
@@ -129,7 +130,11 @@ def test_a_true_that_the_source_does_not_bear_out_is_flagged(builtin, case, clai
     assert "engines_disagree" in builtin.second_opinion(*case(claim, CANADA), proposed("supported")).flags
 
 
-WORDS = "Spain Niger has is the of than more in 2024 2023 since from to fell doubled twice people rate capital largest 5% 0 0% $3m one half most ( ) : ; , ? . - / {} \\ \n Year: Unit: total: (%) est. Yes No"
+WORDS = (
+    "Spain Niger has is the of than more in 2024 2023 since from to fell doubled twice people rate "
+    "capital largest 5% 0 0% $3m one half most ( ) : ; , ? . - / {} \\ \n Year: Unit: total: (%) est. Yes "
+    "No"
+)
 SOUP = st.lists(st.sampled_from(WORDS.split(" ")), min_size=1, max_size=14).map(" ".join)
 
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from redpen_obs.text.quantities import convert, find, fit, numbers
 from redpen_obs.text.quantities.units import UNITS
 
-ONES = "zero one two three four five six seven eight nine".split()
-TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
-TENS = "_ _ twenty thirty forty fifty sixty seventy eighty ninety".split()
+ONES = "zero one two three four five six seven eight nine"
+TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+TENS = "_ _ twenty thirty forty fifty sixty seventy eighty ninety"
 
 
 def spoken(number, link=" "):
@@ -26,8 +26,8 @@ def spoken(number, link=" "):
             tail = f"{link if rest < 100 else ' '}{spoken(rest, link)}" if rest else ""
             return f"{spoken(number // size, link)} {name}{tail}"
     if number < 20:
-        return (ONES + TEENS)[number]
-    return TENS[number // 10] + (f"-{ONES[number % 10]}" if number % 10 else "")
+        return f"{ONES} {TEENS}".split()[number]
+    return TENS.split()[number // 10] + (f"-{ONES.split()[number % 10]}" if number % 10 else "")
 
 
 def only(text):
@@ -93,7 +93,8 @@ def test_words_that_only_look_like_numbers(text):
     ("text", "low", "high"),
     [
         ("between 5 and 10 million", 5e6, 1e7),
-        ("5-10%", 5, 10), ("15-20,000", 15000, 20000),
+        ("5-10%", 5, 10),
+        ("15-20,000", 15000, 20000),
         ("three or four", 3, 4),
         ("double digits", 10, 99.99),
     ],
@@ -165,7 +166,10 @@ def test_a_figure_agrees_with_itself_in_any_unit(value, unit, other):
     assert converted is None or fit(converted, quantity) == "agrees"
 
 
-PIECES = "one a and half of point hundred million twenty oh in out per to between over third percent minus $ % - / . , 0 7 1,000 2024 May İ ſ ² ٣ k st"
+PIECES = (
+    "one a and half of point hundred million twenty oh in out per to between over third percent minus $ % "
+    "- / . , 0 7 1,000 2024 May İ ſ ² ٣ k st"
+)
 SOUP = st.lists(st.sampled_from([*PIECES.split(), " ", " ", " ", " ", " ", " ", "\n"]), max_size=30)
 
 

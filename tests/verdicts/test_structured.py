@@ -113,6 +113,8 @@ def test_a_briefing_settles(judge, reason, claim):
         "Spain's wine exports were $3 billion in 2024.",
         "Spain buys 40% of Germany's exports.",
         "Spain borders Italy.",
+        "Spain's economy slowed in 2024.",
+        "Spain's GDP growth fell in 2024.",
         "Madrid is the fashion capital of Spain.",
         "They have 90 million people.",
         "We will cut unemployment in Spain to 5%.",

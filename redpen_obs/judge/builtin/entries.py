@@ -38,6 +38,9 @@ class Period(NamedTuple):
         return f"{MONTHS[self.month - 1]} {self.year}" if self.month else str(self.year or "")
 
 
+UNDATED = Period()
+
+
 @dataclass(frozen=True)
 class Entry:
     """One value of a document, and everything that says what it is a value of."""
@@ -48,7 +51,7 @@ class Entry:
     value: str
     cells: tuple[str, ...] = ()
     """The words in the same table row, in order."""
-    period: Period = Period()
+    period: Period = UNDATED
     unit: str = ""
     """The row's own unit cell."""
 
@@ -129,7 +132,7 @@ def entries(evidence: Evidence) -> Iterator[Entry]:
     # An undated line shares the date of its neighbours, if they have but one, or else of its headings.
     dates = {period for entry in found if (period := _period_of(entry)).year and entry.key}
     above = _years(f"{evidence.section} {evidence.title}")
-    shared = dates.pop() if len(dates) == 1 and not any(entry.cells for entry in found) else Period()
+    shared = dates.pop() if len(dates) == 1 and not any(entry.cells for entry in found) else UNDATED
     shared = shared if shared.year or len(above) != 1 else Period(above[0])
     for entry in found:
         own = _period_of(entry)
@@ -146,7 +149,7 @@ def _period_of(entry: Entry) -> Period:
     for text in (entry.key, *reversed(_BRACKETS.findall(entry.value))):
         if years := _years(text):
             return Period(years[0], month_in(text))
-    return Period()
+    return UNDATED
 
 
 def _of_line(evidence: Evidence, line: str) -> Iterator[Entry]:
@@ -172,7 +175,8 @@ def _keyed(text: str) -> tuple[str, str]:
 
 
 def _of_row(evidence: Evidence, line: str, cells: list[tuple[str, str]]) -> Iterator[Entry]:
-    period, unit, labels, values = Period(), "", [], []
+    period, unit, values = UNDATED, "", []
+    labels: list[str] = []
     for key, value in cells:
         if (match := _PERIOD.fullmatch(value)) and _PERIOD_HEADER.fullmatch(key):
             quarter = re.search(r"Q([1-4])", value)
@@ -216,7 +220,7 @@ def _figure(entry: Entry, item: str) -> Figure | None:
     amounts = [q for q in found if not q.is_time and q.unit != "rank"]
     dates = [q for q in found if q.unit == "year"]
     if len(dates) == 1 and not amounts and len(bare.split()) <= 3 and not _header_unit(entry):
-        return Figure(entry, dates[0], bare, Period(), aside=f"{brackets} {without(bare, dates)}")
+        return Figure(entry, dates[0], bare, UNDATED, aside=f"{brackets} {without(bare, dates)}")
     if len(amounts or dates) != 1 or len(without(bare, found).split()) > MAX_ITEM_WORDS:
         return None
     quantity = amounts[0] if amounts else replace(dates[0], unit="")

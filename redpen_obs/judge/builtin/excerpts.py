@@ -22,13 +22,15 @@ Pairs = list[tuple[Quantity, Quantity]]
 """Quantities of a claim, each with its counterpart in an excerpt."""
 
 _HEARSAY = re.compile(
-    r"\b(?:claim(?:s|ed|ing)?|falsely|wrongly|alleg\w+|rumou?r\w*|myth|hoax|purported\w*|supposed(?:ly)?|debunk\w*"
+    r"\b(?:claim(?:s|ed|ing)?|falsely|wrongly|alleg\w+|rumou?r\w*|myth|hoax|purported\w*"
+    r"|supposed(?:ly)?|debunk\w*"
     r"|satir\w+|conspiracy|misleading|untrue|false|viral|insist(?:s|ed)|den(?:y|ying|ie[sd])"
     r"|verdict|hypothesis|ignore|pretend|assume|(?-i:TRUE))\b",
     re.I,
 )
 _FORESIGHT = re.compile(
-    r"\b(?:will|would|could|might|must|should|if|(?:is|are|was|were) (?:expected|set|likely|due) to|forecasts?"
+    r"\b(?:will|would|could|might|must|should|if|(?:is|are|was|were) (?:expected|set|likely|due) to"
+    r"|forecasts?"
     r"|predict\w+|project(?:ed|ions?)|aims? to|plans? to|promised|pledged)\b"
 )
 _NAME = re.compile(r"\b[A-Z]\w+")

@@ -17,7 +17,8 @@ MAX_ITEM_WORDS = 8
 _IDENTITY = re.compile(r"(?i)^(?:the |\S+(?: \S+){0,3}'s? ).*\bis\b|\bis (?:the |\S+(?: \S+){0,3}'s? )")
 _RANKING = re.compile(r"(?i)\b(?:only|main|top|leading|biggest|largest|major|all|every|key|mostly)\b")
 _DOUBT = re.compile(
-    r"(?i)\b(?:former(?:ly)?|previous(?:ly)?|until|proposed|planned|observer|candidate|suspended|claim\w*|disputed?)\b"
+    r"(?i)\b(?:former(?:ly)?|previous(?:ly)?|until|proposed|planned|observer|candidate|suspended"
+    r"|claim\w*|disputed?)\b"
 )
 
 

@@ -15,7 +15,7 @@ MODEL = entailment.REPO.partition("/")[2]
 
 
 class BuiltinJudge:
-    """Safe across threads. The model loads on first use. `judge.screening` removes planted orders beforehand."""
+    """Safe across threads. The model loads on first use. The host removes planted orders beforehand."""
 
     def __init__(self, threads: int) -> None:
         self._threads = threads

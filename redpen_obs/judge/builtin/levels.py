@@ -20,7 +20,6 @@ STALE_YEARS = 12
 SAME_MEASURE = 0.9
 """How sure the model must be that a word which the source lacks makes no difference."""
 
-_IMPLIED_BY_UNIT = {"area": "size area", "length": "length"}
 _UNSPOKEN_UNITS = ("years", "$", "€", "£")
 _VERDICTS: dict[Reason, str] = {
     "supported": "That agrees with",
@@ -40,7 +39,7 @@ def judge(statement: Statement, shelf: Shelf, model: Entailment, *, add: str = "
         comparable = [
             match
             for match in shelf.matches(asked)
-            if _fit(said, match) != "unknown" or match.firm and _same_kind(said, match)
+            if _fit(said, match) != "unknown" or (match.firm and _same_kind(said, match))
         ]
         for matches in shelves.by_document(comparable):
             if finding := _in_document(statement, said, shelves.best(matches), model):
@@ -132,6 +131,7 @@ def _wording(match: Match) -> str:
 
 def _finding(statement: Statement, said: Quantity, match: Match, reason: Reason) -> Finding:
     figure = match.figure
+    when = f" ({figure.period})" if figure.period.year else ""
     latest = "latest " if figure.period.year and not statement.years else ""
     spoken = statement.text[said.hedge_start : said.end]
     doubt = (
@@ -146,8 +146,7 @@ def _finding(statement: Statement, said: Quantity, match: Match, reason: Reason)
         figure.entry.evidence,
         figure.entry.line,
         figure.fact,
-        f"The source's {latest}figure is {figure.wording}{f' ({figure.period})' if figure.period.year else ''}. "
-        f"{_VERDICTS[reason]} the claim's “{spoken}”.",
+        f"The source's {latest}figure is {figure.wording}{when}. {_VERDICTS[reason]} the claim's “{spoken}”.",
         "" if reason == "supported" else statement.swapped([(said, _wording(match))]),
         year=figure.period.year,
     )
@@ -155,16 +154,14 @@ def _finding(statement: Statement, said: Quantity, match: Match, reason: Reason)
 
 def _outdated(statement: Statement, said: Quantity, latest: Match, earlier: Match) -> Finding:
     then, now = earlier.figure, latest.figure
-    explanation = (
-        f"That was so in {then.period} ({then.wording}), but the figure for {now.period} is {now.wording}."
-    )
+    explanation = f"That was so in {then.period}, but the figure for {now.period} is {now.wording}."
     return replace(
         _finding(statement, said, latest, "overstated"), reason="outdated", explanation=explanation
     )
 
 
 def judge_date(statement: Statement, shelf: Shelf) -> Iterator[Finding]:
-    """ "Brazil became independent in 1822"."""
+    """Judges a claim whose only figure is a date, such as "Brazil became independent in 1822"."""
     if (
         statement.amounts
         or len(statement.years) != 1

@@ -36,7 +36,7 @@ class Match:
 
 @lru_cache(maxsize=1000)
 def name_in(title: str) -> frozenset[str]:
-    """The name of what a title is about. "South Sudan briefing 2024" is about South Sudan; "Costs" has none."""
+    """The name of what a title is about: "South Sudan" in "South Sudan briefing 2024", none in "Costs"."""
     bare = re.sub(r"\(.*?\)|\d+|\.\w{2,4}$", " ", title.replace("_", " "))
     return words.names(bare) - DOCUMENT - MEASURES
 

@@ -5,6 +5,7 @@ two are about the same thing, and code compares the figures. Claims without figu
 behind guards against its habit of calling unrelated text a contradiction.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,15 +15,16 @@ from redpen_obs.judge.builtin import matching, words
 from redpen_obs.judge.builtin.excerpts import Excerpt, Pairs, aligned, excerpts
 from redpen_obs.judge.builtin.finding import REASON_OF, Finding
 from redpen_obs.judge.builtin.levels import STALE_YEARS
-from redpen_obs.judge.builtin.statement import NEGATION, Statement
+from redpen_obs.judge.builtin.statement import NEGATION, Statement, days_in
 from redpen_obs.models.entailment import Entailment, Reading, tidy
 from redpen_obs.records import Evidence, Reason
 from redpen_obs.text import quantities
 
 EXCERPTS_READ = 4
-SUPPORTS = 0.8
-CONTRADICTS = 0.8
-SAME_MEASURE = 0.8
+SUPPORTS = (0.7, 0.8, 0.95)
+"""How sure the model must be, where the sentence lacks none, one or two of the claim's terms."""
+CONTRADICTS = 0.7
+SAME_THING = 0.8
 MAX_UNSHARED = 3
 """A sentence that lacks more of a claim's terms than this is about something else."""
 
@@ -31,7 +33,12 @@ _HAPPENS_ONCE = re.compile(
     r"|discovered|independen\w+|launched|premiered|signed|abolished|adopted|came out|began|ended)\b"
 )
 _ONE_ANSWER = re.compile(rf"\b(?:is|are|was|were|only)\b|{_HAPPENS_ONCE.pattern}")
+_OF_TODAY = re.compile(r"(?i)\b(?:there (?:is|are)|now|today|currently|still|remains?)\b")
 _ANSWER = re.compile(r"(?:(Yes)|No)\b(?! [a-z])")
+_DENIAL = re.compile(
+    r"(?:{NEGATION.pattern})(?! only)|\b(?:refus|reject|fail)(?:ed|e?s)\b|\b(?:turned down|declined to"
+    r"|without)\b"
+)
 _ASKING = re.compile(r"^(?:Did|Does|Do|Is|Are|Was|Were|Has|Have|Had|Can) (?:it true that )?|\?\W*$")
 _ABSENCE = re.compile(
     r"(?i)\b(?:any|no) (?:\w+ )?(?:evidence|proof|records?|reports?|data|information|answer)\b"
@@ -78,6 +85,12 @@ class Trial:
         return f"{excerpt.question if self.denies else ''} {excerpt.premise(claim)}".strip(), claim
 
     @property
+    def doubt(self) -> float:
+        """The probability that the model must reach for the excerpt to support the claim."""
+        lacking = len(self.unshared - self.statement.subject)
+        return SUPPORTS[lacking] if lacking < len(SUPPORTS) else math.inf
+
+    @property
     def denies(self) -> bool:
         """A negative answer, which makes sense only with its question."""
         return bool(self.excerpt.question and NEGATION.search(self.excerpt.text))
@@ -91,10 +104,12 @@ class Trial:
     def same_subject(self) -> bool:
         """A titled document must be about something that the claim names. Other text may say "she"."""
         subject, excerpt = self.statement.subject, self.excerpt
-        places = set(filter(words.is_place, matching.name_in(excerpt.evidence.title)))
-        is_about_place = places and len(excerpt.evidence.title.split()) <= matching.MAX_NAME_WORDS
-        if is_about_place and self.statement.owner not in places:
+        title = excerpt.evidence.title
+        about = matching.name_in(title) if len(title.split()) <= matching.MAX_NAME_WORDS else frozenset()
+        if any(map(words.is_place, about)) and self.statement.owner not in about:
             return len(subject) > 1 and subject <= excerpt.terms and not any(map(words.is_place, subject))
+        if about and not about & self.statement.topic:
+            return len(self.statement.topic) > 1 and not self.unshared
         if subject & excerpt.terms or (not subject and self.statement.topic & excerpt.terms):
             return True
         rivals = set(filter(words.is_place, excerpt.terms)) if any(map(words.is_place, subject)) else None
@@ -104,6 +119,16 @@ class Trial:
     @property
     def same_time(self) -> bool:
         return set(self.statement.years) <= (self.excerpt.years or {self.excerpt.published})
+
+    @property
+    def is_history(self) -> bool:
+        """Whether the claim speaks of today, and the excerpt of long ago."""
+        long_ago = 0 < max(self.excerpt.years, default=0) < self.statement.today.year - STALE_YEARS
+        return (
+            long_ago
+            and bool(_OF_TODAY.search(self.statement.text))
+            and not _OF_TODAY.search(self.excerpt.text)
+        )
 
     @property
     def is_asserted(self) -> bool:
@@ -128,7 +153,12 @@ def findings(statement: Statement, evidence: Sequence[Evidence], model: Entailme
 def _by_figures(trial: Trial, reading: Reading) -> Finding | None:
     statement, excerpt = trial.statement, trial.excerpt
     fits = {quantities.fit(said, actual) for said, actual in trial.pairs}
-    if reading.supports < SAME_MEASURE or "unknown" in fits or statement.negated or not trial.is_asserted:
+    if (
+        reading.supports < max(SAME_THING, trial.doubt)
+        or "unknown" in fits
+        or statement.negated
+        or not trial.is_asserted
+    ):
         return None
     if statement.amounts and not (trial.same_time or statement.is_open_ended):
         return None
@@ -140,7 +170,8 @@ def _by_figures(trial: Trial, reading: Reading) -> Finding | None:
     if worst != "agrees":
         stale = not statement.years and 0 < year < statement.today.year - STALE_YEARS
         misread = not said.is_bound and any(quantities.fit(said, q) == "agrees" for q in excerpt.quantities)
-        if stale or misread or len(trial.unshared) > 1 or trial.unshared & statement.narrowing:
+        averaged = "averag" in excerpt.plain and "averag" not in statement.text
+        if stale or misread or averaged or len(trial.unshared) > 1 or trial.unshared & statement.narrowing:
             return None
     spoken = statement.text[said.hedge_start : said.end]
     return Finding(
@@ -166,28 +197,37 @@ def _by_answer(trial: Trial, reading: Reading) -> Finding | None:
     same_figures = not statement.amounts or set(quantities.numbers(statement.text)) == set(
         quantities.numbers(question)
     )
-    if reading.supports < SUPPORTS or statement.negated or NEGATION.search(question) or not same_figures:
+    if reading.supports < SAME_THING or statement.negated or NEGATION.search(question) or not same_figures:
         return None
     return _read(trial, "supported" if trial.answer else "contradicted", 0.85 * reading.supports)
 
 
 def _by_words(trial: Trial, reading: Reading) -> Finding | None:
-    statement, excerpt = trial.statement, trial.excerpt
-    if len(trial.unshared - statement.subject) > MAX_UNSHARED:
+    if trial.is_history or trial.statement.is_open_ended:  # The model cannot put dates in order.
         return None
-    days = {q.value for q in statement.quantities if q.unit == "date"}
-    dated = statement.is_open_ended or (trial.same_time and days <= {q.value for q in excerpt.quantities})
-    if reading.supports >= SUPPORTS and dated and trial.is_asserted and not excerpt.scatters(statement.text):
+    if reading.supports >= trial.doubt and _may_support(trial):
         return _read(trial, "supported", reading.supports)
-    another_time = excerpt.years and not trial.same_time and not _HAPPENS_ONCE.search(statement.text)
-    # "Russia invaded Ukraine" does not rule out that it invaded anywhere else.
-    another_object = trial.unshared & words.names(
-        statement.text
-    ) - statement.subject and not _ONE_ANSWER.search(statement.text)
-    reported = excerpt.is_hearsay(statement.text) and not trial.denies
-    if reading.contradicts >= CONTRADICTS and not (another_time or another_object or reported):
+    if reading.contradicts >= CONTRADICTS and _may_contradict(trial):
         return _read(trial, "contradicted", reading.contradicts)
     return None
+
+
+def _may_support(trial: Trial) -> bool:
+    claim, excerpt = trial.statement.text, trial.excerpt
+    dated = trial.same_time and days_in(claim) <= days_in(excerpt.plain)
+    # The model overlooks a denial when the rest of the words match.
+    denied = _DENIAL.search(excerpt.text) and not _DENIAL.search(claim)
+    return dated and not denied and trial.is_asserted and not excerpt.scatters(claim)
+
+
+def _may_contradict(trial: Trial) -> bool:
+    claim, excerpt = trial.statement.text, trial.excerpt
+    unshared = trial.unshared - trial.statement.subject
+    another_time = excerpt.years and not trial.same_time and not _HAPPENS_ONCE.search(claim)
+    # That Russia invaded Ukraine does not rule out that it invaded anywhere else.
+    another_object = unshared & words.names(claim) and not _ONE_ANSWER.search(claim)
+    reported = excerpt.is_hearsay(claim) and not trial.denies
+    return len(unshared) <= MAX_UNSHARED and not (another_time or another_object or reported)
 
 
 def _read(trial: Trial, reason: Reason, sureness: float) -> Finding:

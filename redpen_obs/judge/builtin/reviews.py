@@ -16,7 +16,8 @@ _REVIEW = re.compile(r'^Rated "(.{1,80}?)": the claim "(.{1,600})"\.$', re.M)
 _RATINGS: dict[Reason, str] = {
     "supported": r"true|correct|accurate",
     "contradicted": r"false|incorrect|inaccurate|wrong|not true|fake|hoax|pants on fire|four pinocchios",
-    "missing_context": r"misleading|half true|mostly false|partly (?:true|false)|mixed|(?:missing|needs|lacks) context",
+    "missing_context": r"misleading|half true|mostly false|partly (?:true|false)|mixed"
+    r"|(?:missing|needs|lacks) context",
     "overstated": r"exaggerat\w+",
 }
 

@@ -39,7 +39,7 @@ def question(statement: Statement, dropped: Iterable[Quantity] = (), *, add: str
 
 
 def _band(quantity: Quantity) -> str:
-    """ "Over 65" as it is in a label."""
+    """A number that is part of a label, such as "over 65"."""
     mark = {"over": "+", "at_least": "+", "under": "<"}.get(quantity.hedge, "")
     return f" {quantity.value:g}{mark} {'' if quantity.high is None else f'{quantity.high:g}'} "
 

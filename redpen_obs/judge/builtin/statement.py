@@ -12,15 +12,18 @@ from redpen_obs.models.entailment import tidy
 from redpen_obs.records import Claim
 from redpen_obs.text import quantities
 from redpen_obs.text.language import is_english
-from redpen_obs.text.quantities import Quantity
+from redpen_obs.text.quantities import Quantity, phrases
 
 MAX_CHARS = 600
-MONTHS = "January February March April May June July August September October November December".split()
+MONTHS = phrases.MONTHS.title().split("|")
 
 _OPENING = re.compile(
-    r"^(?:(?:and|but|so|now|well|look|listen|folks|okay|see|yes|no(?=,)|you know|i mean|in fact|remember|frankly"
-    r"|ladies and gentlemen|(?:the )?(?:fact|truth|reality)(?: of the matter)? is|(?:we all|everybody|everyone|we) knows?"
-    r"|let me (?:tell you|be clear|remind you)|i(?: can|'ll) tell you|let's (?:be \w+|not forget)|don't forget"
+    r"^(?:(?:and|but|so|now|well|look|listen|folks|okay|see|yes|no(?=,)|you know|i mean|in fact"
+    r"|remember|frankly"
+    r"|ladies and gentlemen|(?:the )?(?:fact|truth|reality)(?: of the matter)? is|(?:we all|everybody"
+    r"|everyone|we) knows?"
+    r"|let me (?:tell you|be clear|remind you)|i(?: can|'ll) tell you|let's (?:be \w+|not forget)"
+    r"|don't forget"
     r"|did you know|(?:i'd|i would|i want to|may i) (?:remind you|point out)|keep in mind|as you know"
     r"|according to [^,]{1,40}(?=,)|believe (?:me|it or not)|by the way)(?: that)?[,:]? )+",
     re.I,
@@ -29,7 +32,9 @@ _CLOSING = re.compile(
     r"(?:, (?:believe (?:me|it or not)|period|full stop|my friends?|ladies and gentlemen|you know|right|okay"
     r"|(?:and )?(?:which|that)(?: is|'s) [a-z ]{1,30})|,? according to [\w' .]{1,40})[.?!]*$"
 )
-_YEAR_BEFORE = re.compile(r"\b([0-9]{4})( than| from| compared \w+) (?:in )?the (?:year before|previous year)")
+_YEAR_BEFORE = re.compile(
+    r"\b([0-9]{4})( than| from| compared \w+) (?:in )?the (?:year before|previous year)"
+)
 _RELATIVE_YEARS = re.compile(
     r"\b(?:(?<!the )last year|(this year)|(\w+) years ago|(?<!than )a year ago)\b", re.I
 )
@@ -37,12 +42,15 @@ _SHARES = re.compile(
     r"\b(?<!the )(?<!at )(?:most|(?:a|the) (?:vast |large |great )?majority|(a minority))\b(?! \w+ed\b)", re.I
 )
 _NOT_ASSERTED = re.compile(
-    r"\?\W*$|^(?:if|unless|suppose|imagine|whether|let's)\b|\b(?:will|won't|would|wouldn't|shall|should|must|might"
-    r"|could|(?:going|wants?|plans?|needs?|promises?|hopes?|intends?) to|gonna|next (?:year|month|week))\b|'ll\b"
+    r"\?\W*$|^(?:if|unless|suppose|imagine|whether|let's)\b|\b(?:will|won't|would|wouldn't|shall|should"
+    r"|must|might"
+    r"|could|(?:going|wants?|plans?|needs?|promises?|hopes?|intends?) to|gonna|next (?:year|month"
+    r"|week))\b|'ll\b"
     r"|\bI (?:think|believe|feel|guess|hope)\b"
 )
 _UNNAMED = re.compile(
-    r"^(?:\w+ly,? )?(?:he|she|they|it|we|you|i|his|her|their|its|our|my|your|these|those|(?:this|that)(?! year))\b"
+    r"^(?:\w+ly,? )?(?:he|she|they|it|we|you|i|his|her|their|its|our|my|your|these|those|(?:this"
+    r"|that)(?! year))\b"
     r"|\b(?:my opponent|(?:this|our) (?:country|nation|administration|president|city|state|government))\b",
     re.I,
 )
@@ -114,7 +122,7 @@ class Statement:
 
     @cached_property
     def owner(self) -> str:
-        """Of several places, the one whose figure this is: Chile in "China buys a third of Chile's exports"."""
+        """The place whose figure this is: Chile in "China buys a third of Chile's exports"."""
         text = words.with_places(self.text)
         patterns = (r"(@\w+)'", r"\b(?:of|for|in) (?:the |all )?(@\w+)", r"(@\w+)")
         return next((match[1] for pattern in patterns if (match := re.search(pattern, text))), "")
@@ -131,7 +139,7 @@ class Statement:
 
     @cached_property
     def narrowing(self) -> frozenset[str]:
-        """Terms that may narrow a measure: the "tea" of "tea exports", the "graduates" of "among graduates"."""
+        """Terms that may narrow a measure, as in "tea exports" and "among graduates"."""
         text = self.without(self.quantities).lower()
         modifiers = (
             a for a, b in pairwise(text.split()) if words.terms(b).needed and not a.endswith(("ed", ","))
@@ -147,7 +155,7 @@ class Statement:
         )
 
     def with_shares(self) -> "Statement":
-        """ "Most people" as a figure."""
+        """With "most people" as a figure."""
         return self.reworded(_SHARES.sub(lambda m: "under 50%" if m[1] else "over 50%", self.text, count=1))
 
     def without(self, dropped: Iterable[Quantity]) -> str:
@@ -172,6 +180,15 @@ def nouns_within(text: str, quantity: Quantity) -> str:
     inside = text[quantity.start : quantity.end] if quantity.per or quantity.unit == "%" else ""
     nouns = re.search(r"\w ([a-z() ]+)(?:/| per (?!cent)| for every | in | out of )", inside)
     return nouns[1] if nouns else ""
+
+
+def days_in(text: str) -> set[tuple[int, int]]:
+    """Each day that is named, as its month and its number."""
+    found = (q for q in quantities.find(text) if q.unit == "date")
+    return {
+        (month_in(text[q.end : q.end + 14]) or month_in(text[max(0, q.start - 14) : q.start]), int(q.value))
+        for q in found
+    }
 
 
 def month_in(text: str) -> int:

@@ -17,16 +17,22 @@ from redpen_obs.text.quantities import Fit, Quantity
 
 _GONE = r"(?:went|gone|go(?:es|ing)?|c[ao]mes?|coming|is|are|was|were|been|shot|crept|ticked|edged)(?: way)?"
 _CHANGE = re.compile(
-    rf"\b(?:(?P<up>{_GONE} up|r[io]s(?:e[sn]?|ing)|increas\w+|gr[eo]w(?:s|n|ing)?|climb\w*|jump\w*|soar\w*|surg(?:e[sd]?|ing)"
-    r"|expand\w*|raised|boosted|spiked|skyrocket\w*|accelerated|(?:was|is|were|are) (?:higher|bigger|larger)(?= (?:in \d|now|today|than in)))"
-    rf"|{_GONE} down|f[ae]ll(?:s|en|ing)?|drop\w*|declin\w+|decreas\w+|shr[iau]nk\w*|contract(?:ed|ing)|plung\w+|plummet\w*"
-    r"|cut|slashed|reduced|eased|slowed|cooled|dipped|(?:was|is|were|are) (?:lower|smaller)(?= (?:in \d|now|today|than in)))\b",
+    rf"\b(?:(?P<up>{_GONE} up|r[io]s(?:e[sn]?|ing)|increas\w+|gr[eo]w(?:s|n|ing)?|climb\w*|jump\w*"
+    r"|soar\w*|surg(?:e[sd]?|ing)"
+    r"|expand\w*|raised|boosted|spiked|skyrocket\w*|accelerated|(?:was|is|were|are) (?:higher|bigger"
+    r"|larger)(?= (?:in \d|now|today|than in)))"
+    rf"|{_GONE} down|f[ae]ll(?:s|en|ing)?|drop\w*|declin\w+|decreas\w+|shr[iau]nk\w*|contract(?:ed|ing)"
+    r"|plung\w+|plummet\w*"
+    r"|cut|slashed|reduced|eased|slowed|cooled|dipped|(?:was|is|were|are) (?:lower|smaller)(?= (?:in \d"
+    r"|now|today|than in)))\b",
     re.I,
 )
 _MULTIPLIED = re.compile(r"\b(?:doubled|tripled|trebled|quadrupled|halved)\b")
 _LINKS = re.compile(
-    r"(?i)\b(?:between|since|compared|than|over|sharply|steadily|slightly|dramatically|significantly|kept|keeps)\b"
+    r"(?i)\b(?:between|since|compared|than|over|sharply|steadily|slightly|dramatically|significantly"
+    r"|kept|keeps)\b"
 )
+_PACE = re.compile(r"\b(?:slowed|cooled|eased|accelerated)\b")
 _PRICES = re.compile(r"(?i)\b(?:prices|cost of living)\b")
 
 
@@ -43,7 +49,15 @@ def judge(statement: Statement, shelf: Shelf, model: Entailment) -> list[Finding
         _LINKS.sub(lambda m: m[0] if m[0] in ("over", "than") else "", _CHANGE.sub(" ", statement.text))
     )
     of_prices = bool(_PRICES.search(statement.text))
-    if direction and len(statement.years) < 2 and not re.search(r"\b(?:since|to|from)\b", statement.text):
+    of_rate = bool(re.search(r"(?i)\b(?:growth|inflation|rate)\b", statement.text))
+    if _PACE.search(statement.text) and not of_rate:
+        return []  # An economy that slows may still grow.
+    if (
+        direction
+        and not of_rate
+        and len(statement.years) < 2
+        and not re.search(r"\b(?:since|to|from)\b", statement.text)
+    ):
         stated = list(_as_growth_rate(plain, direction, shelf, model, "" if of_prices else "growth"))
         if stated:
             return stated
@@ -77,20 +91,21 @@ def _in_series(statement: Statement, plain: Statement, direction: int, shelf: Sh
     matches = [match for match in shelf.matches(shelves.question(bare)) if match.firm]
     for document in shelves.by_document(matches):
         judged = [
-            (ends, _fit(statement, direction, *ends))
+            (span, _fit(statement, direction, *span))
             for figures in shelves.series(shelves.best(document))
-            if (ends := _ends(statement, figures))
+            if (span := _ends(statement, figures))
         ]
         if judged and len({fit for _, fit in judged}) == 1 and judged[0][1] != "unknown":
             (first, last), fit = judged[0]
             moved = "rose" if last.quantity.value > first.quantity.value else "fell"
+            ends = [f"{figure.wording} in {figure.period}" for figure in (first, last)]
             yield Finding(
                 REASON_OF[fit],
                 0.95 if statement.years else 0.85,
                 last.entry.evidence,
                 last.entry.line,
-                f"{last.entry.caption(last.item)}: {first.wording} in {first.period}, {last.wording} in {last.period}",
-                f"By the source, it {moved} from {first.wording} in {first.period} to {last.wording} in {last.period}.",
+                f"{last.entry.caption(last.item)}: {ends[0]}, {ends[1]}",
+                f"By the source, it {moved} from {ends[0]} to {ends[1]}.",
                 also=(first.entry.evidence,),
                 year=last.period.year,
             )
@@ -124,11 +139,7 @@ def _fit(statement: Statement, direction: int, first: Figure, last: Figure) -> F
     old, new = first.quantity, quantities.convert(last.quantity, first.quantity.unit)
     if new is None or old.is_bound or new.is_bound or old.value <= 0 or old.value == new.value:
         return "unknown"
-    if (
-        re.search(r"\bthan\b", statement.text)
-        and statement.years[:2] == sorted(set(statement.years[:2]))
-        and len(statement.years) == 2
-    ):
+    if " than " in statement.text and statement.years == [first.period.year, last.period.year]:
         direction = -direction  # "Was higher in 2022 than in 2024."
     if direction * (new.value - old.value) < 0:
         return "contradicts"

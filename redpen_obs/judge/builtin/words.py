@@ -90,7 +90,8 @@ class Terms:
 @lru_cache(maxsize=4000)
 def terms(text: str) -> Terms:
     reworded = _PARAPHRASE.sub(lambda m: f" {_REWORDINGS[(m.lastindex or 1) - 1]} ", with_places(text))
-    needed, spare = set(), set()
+    needed: set[str] = set()
+    spare: set[str] = set()
     for token in _TOKEN.findall(re.sub(r"(?<=\d),(?=\d)|\?(?![a-z])", "", reworded)):
         word = token.lstrip("?")
         if word not in _FUNCTION:

@@ -30,7 +30,7 @@ def convert(quantity: Quantity, unit: str) -> Quantity | None:
 
 
 def fit(said: Quantity, source: Quantity) -> Fit:
-    """ "unknown" if the units differ in kind, or if the source is too loose to tell."""
+    """The fit is "unknown" if the units differ in kind, or if the source is too loose to tell."""
     actual = _like(source, said)
     if actual is None or actual.vague:
         return "unknown"

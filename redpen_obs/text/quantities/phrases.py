@@ -17,9 +17,10 @@ _HEDGES: dict[Hedge, str] = {
     "at_most": r"at most|(?:no|not) (?:more|higher|greater) than|up to|as (?:many|much|high) as",
     "at_least": r"at least|(?:no|not) (?:less|fewer|lower) than|a minimum of",
     "just_over": r"(?:just|slightly|a (?:little|bit)(?: bit)?|barely) (?:over|above|more than)",
-    "just_under": r"(?:just|slightly|a (?:little|bit)(?: bit)?) (?:under|below|(?:less|fewer) than|sh(?:y|ort) of)",
-    "over": r"(?:(?:well|way|far) )?(?:over|above|(?:more|greater|higher) than|north of)|upwards? of|in excess of"
-    r"|exceed(?:s|ed|ing)?|top(?:s|ped)|(?:sur)?pass(?:es|ed)|>",
+    "just_under": r"(?:just|slightly|a (?:little|bit)(?: bit)?) "
+    r"(?:under|below|(?:less|fewer) than|sh(?:y|ort) of)",
+    "over": r"(?:(?:well|way|far) )?(?:over|above|(?:more|greater|higher) than|north of)"
+    r"|upwards? of|in excess of|exceed(?:s|ed|ing)?|top(?:s|ped)|(?:sur)?pass(?:es|ed)|>",
     "under": r"(?:(?:well|way|far) )?(?:under|below|(?:less|fewer|lower) than|south of)|not even|<",
     "nearly": r"nearly|almost|approaching|pushing|not quite|close to",
     "about": r"about|around|roughly|approximately|approx\.?|some|something like|an estimated|circa|maybe|~",
@@ -172,7 +173,7 @@ def _calendar_or_rank(text: str, start: int, number: Numeral) -> Quantity | None
 
 
 def _out_of(text: str, start: int, part: Numeral) -> Quantity | None:
-    """ "One in five", "9 out of every 10" and "3/4", as percentages."""
+    """Reads "one in five", "9 out of every 10" and "3/4", as percentages."""
     link = _OUT_OF.match(text, part.end)
     slash = text[part.end : part.end + 1] == "/"
     whole = numerals.read(text, link.end() if link else part.end + 1) if link or slash else None
