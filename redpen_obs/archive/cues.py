@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from redpen_obs.archive.published import Entry
 from redpen_obs.archive.timeline import Timeline
@@ -37,6 +38,7 @@ def as_aired(entries: Sequence[Entry], timeline: Timeline, desk: DeskSettings, n
         if entry.for_archive and all(cue.withdrawn for cue in aired):
             added += _moved(entry, timeline, desk, now)
     cues.sort(key=lambda cue: cue.start)
+    cues[:-1] = [replace(cue, end=min(cue.end, later.start)) for cue, later in pairwise(cues)]
     for cue in sorted(added, key=lambda cue: cue.start):
         _fit(cues, cue, timeline.length_s)
     return cues

@@ -60,6 +60,8 @@ def speech_captions(state: State, timeline: Timeline) -> list[Caption]:
     captions, speaker = [], None
     for line in state.lines.values():
         said = line.sentence
+        if not timeline.heard(line, said.start, said.end):
+            continue
         name = f"{tidy(said.speaker)}: " if said.speaker and said.speaker != speaker else ""
         for start, end, lines in _screens(name + said.text, said.start, said.end):
             if (span := timeline.heard(line, start, end)) and span[1] - span[0] >= 0.01:

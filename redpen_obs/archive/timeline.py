@@ -14,8 +14,8 @@ Span = tuple[float, float]
 
 SLACK_S = 0.5
 """Two readings of a clock that differ by less than this agree."""
-SCREEN_LAG_S = 0.15
-"""From a card's moment in the journal until it is drawn and half faded, in or out, in OBS's picture."""
+ARRIVAL_S, DEPARTURE_S = 0.15, 0.25
+"""From a card's moments in the journal until it is half faded in, and half faded out, in OBS's picture."""
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,11 @@ class Timeline:
         return any(part.estimated for part in self._within(start, end))
 
     def shown(self, airing: Airing, now: float) -> Span | None:
-        lag_s = SCREEN_LAG_S if self.path and airing.visible else 0
-        return self.span(airing.start + lag_s, (now if airing.end is None else airing.end) + lag_s)
+        start, end = airing.start, now if airing.end is None else airing.end
+        if self.path and airing.visible:
+            cut = airing.why in ("panic", "replaced")
+            start, end = start + ARRIVAL_S, end + (ARRIVAL_S if cut else DEPARTURE_S)
+        return self.span(start, end)
 
     def spoken(self, check: Check) -> Span | None:
         if not self.path and check.claim.sentence and check.claim.end:
