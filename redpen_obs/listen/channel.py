@@ -36,6 +36,8 @@ class Feed(Protocol):
 
 
 class Channel:
+    """While `closed()`, silence goes on the tape instead. `on_sound` is called at every change."""
+
     def __init__(
         self,
         feed: Feed,
@@ -53,13 +55,8 @@ class Channel:
         self.fault: RedPenError | None = None
         self.ended = False
         self.audible_at = time.monotonic()
-        self._paced, self._closed, self._on_sound, self._stop, self._trace = (
-            paced,
-            closed,
-            on_sound,
-            stop,
-            trace,
-        )
+        self._paced, self._closed = paced, closed
+        self._on_sound, self._stop, self._trace = on_sound, stop, trace
         self._level = (0.0, 0.0)
         self._zero: float | None = None
         self._arrivals: deque[tuple[float, float]] = deque(maxlen=KEPT_S * 10)
@@ -128,9 +125,8 @@ class Channel:
         if self._zero is None:
             self._zero = time.monotonic()
         else:  # The time that was lost stays on the tape, as silence.
-            self._write(
-                np.zeros(int(np.clip(time.monotonic() - self.zero - self.tape.end, 0, 60) * RATE), np.float32)
-            )
+            lost_s = np.clip(time.monotonic() - self.zero - self.tape.end, 0, 60)
+            self._write(np.zeros(int(lost_s * RATE), np.float32))
             self._arrivals.clear()
         if self.fault:
             self._trace("audio_back", input=self.feed.name)
@@ -149,8 +145,8 @@ class Channel:
             return
         if self._paced:
             self._stop.wait(max(self.zero + self.tape.end + block_s - time.monotonic(), 0))
-        while not self._paced and self.tape.end - self.heard_to > _READ_AHEAD_S and not self._stop.wait(0.02):
-            pass
+        while not self._paced and self.tape.end - self.heard_to > _READ_AHEAD_S and not self._stop.is_set():
+            self._stop.wait(0.05)
 
     def _take(self, block: Sound) -> None:
         now, peak = time.monotonic(), meter(block)

@@ -20,6 +20,7 @@ TIMEOUTS_S = (20, 15)
 """For opening a stream, and for each read."""
 _NETWORK_ONLY = ",".join((*SCHEMES, "tls", "rtp", "crypto", "httpproxy"))
 _LONGEST_HOLE_S = 3600
+_BLOCK = 1024
 _KEEPS_TRYING = "Check the address, and that the sender is on. Red Pen keeps trying."
 _CONVERT = "Give an audio or video file, such as MP3, WAV, MP4 or MKV."
 
@@ -157,7 +158,7 @@ def _resampled(frames: Iterator[av.AudioFrame]) -> Iterator[tuple[float | None, 
     shape = None
     for frame in frames:
         if shape != (shape := (frame.format.name, frame.layout.name, frame.rate)):
-            resampler = av.AudioResampler("flt", "mono", RATE)
+            resampler = av.AudioResampler("flt", "mono", RATE, frame_size=_BLOCK)
         at, frame.pts = frame.time, None
         for converted in resampler.resample(frame):
             yield at, np.asarray(converted.to_ndarray()[0], np.float32)
@@ -169,7 +170,7 @@ def _on_media_time(container: InputContainer) -> Iterator[Sound]:
     written = 0
     for at, sound in _resampled(_frames(container)):
         hole_s = 0.0 if at is None else at - zero - written / RATE
-        for _ in range(round(hole_s * 10) if 0.1 < hole_s < _LONGEST_HOLE_S else 0):
+        for _ in range(round(hole_s * 10) if 0.2 < hole_s < _LONGEST_HOLE_S else 0):
             written += RATE // 10
             yield np.zeros(RATE // 10, np.float32)
         written += len(sound)

@@ -1,6 +1,7 @@
 """The last few minutes of one input's sound, as 16 kHz mono."""
 
 import io
+import math
 import threading
 import wave
 
@@ -41,8 +42,10 @@ class Tape:
                 sound[low - first : high - first] = self._ring[self._slots(low, high)] / 32768
         return sound
 
-    def _slots(self, first: int, last: int) -> NDArray[np.intp]:
-        return np.arange(first, last) % len(self._ring)
+    def _slots(self, first: int, last: int) -> slice | NDArray[np.intp]:
+        start = first % len(self._ring)
+        wraps = start + last - first > len(self._ring)
+        return np.arange(first, last) % len(self._ring) if wraps else slice(start, start + last - first)
 
 
 def wav(sound: Sound) -> bytes:
@@ -62,8 +65,8 @@ def loudness(sound: Sound, per_s: int) -> Sound:
 
 def meter(sound: Sound) -> float:
     """The peak as a bar from 0 to 1, on the scale of OBS's meters: -60 dB to 0 dB."""
-    return float(np.clip(1 + np.log10(np.abs(sound).max(initial=1e-6)) / 3, 0, 1))
+    return min(1 + math.log10(max(0.001, float(np.abs(sound).max(initial=0)))) / 3, 1.0)
 
 
 def _pcm(sound: Sound) -> NDArray[np.int16]:
-    return (np.clip(np.nan_to_num(sound), -1, 1) * 32767).round().astype(np.int16)
+    return np.rint(np.fmin(np.fmax(sound, -1), 1) * 32767).astype(np.int16)  # Unlike clip, these drop NaN.
