@@ -69,4 +69,5 @@ def meter(sound: Sound) -> float:
 
 
 def _pcm(sound: Sound) -> NDArray[np.int16]:
-    return np.rint(np.fmin(np.fmax(sound, -1), 1) * 32767).astype(np.int16)  # Unlike clip, these drop NaN.
+    bounded: Sound = np.fmin(np.fmax(sound, -1), 1)  # Unlike clip, these drop NaN.
+    return (bounded * 32767).round().astype(np.int16)
