@@ -1,5 +1,7 @@
 """Speaks config/demo/script.txt into config/demo/debate.ogg: `python -m tools.demo_audio`."""
 
+import re
+
 import av
 import numpy as np
 
@@ -7,6 +9,7 @@ from redpen_obs import paths
 from tests.rig import speech
 
 VOICES = {"Host": "ljspeech", "Guest": "john"}
+SPEEDS = {"Host": 1.0, "Guest": 0.85}
 
 
 def main():
@@ -14,7 +17,8 @@ def main():
     parts = [speech.silence(1)]
     for line in (folder / "script.txt").read_text(encoding="utf-8").splitlines():
         role, _, text = line.partition(": ")
-        parts += [speech.samples(text, VOICES[role], gap_s=0.7), speech.silence(1)]
+        text = re.sub(r"\b20(\d\d)\b", r"twenty \1", text)  # As people say a year.
+        parts += [speech.samples(text, VOICES[role], gap_s=0.7, speed=SPEEDS[role]), speech.silence(1)]
     frame = av.AudioFrame.from_ndarray(np.concatenate(parts)[None], format="flt", layout="mono")
     frame.sample_rate = speech.RATE
     with av.open(folder / "debate.ogg", "w") as file:
