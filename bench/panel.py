@@ -9,11 +9,14 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
+
 from tests.panel.seed import COUNTER, PASSAGE, seeded
 from tests.rig.browser import chromium, open_page
 from tests.rig.daemon import FALSE_CLAIM, Daemon
 
 SIZE = (1440, 900)
+STARTS = ("start to usable", "the daemon's CPU time by then", "start to a new verdict")
 EVIDENCE = (PASSAGE.but(text=PASSAGE.text * 5), COUNTER, *(PASSAGE.but(id=f"E{n}") for n in range(3, 9)))
 
 # Each resolves to milliseconds. `painted` waits until the frame after a change has been produced.
@@ -58,7 +61,7 @@ def spread(page, body):
 
 
 def start(browser, daemon):
-    """Seconds from launching the daemon until a card can be decided on, and until a new verdict."""
+    """The page, and the seconds of each of `STARTS`. It is usable once a card is previewed and decidable."""
     page = open_page(browser, "about:blank", SIZE)
     began = time.monotonic()
     daemon.start()
@@ -66,8 +69,9 @@ def start(browser, daemon):
     page.wait_for_selector("[data-command=reject]:enabled")
     page.frame_locator("#preview-frame").locator(".card").wait_for()
     usable_s = time.monotonic() - began
+    cpu_s = sum(psutil.Process(daemon.process.pid).cpu_times()[:2])
     daemon.check(FALSE_CLAIM)
-    return page, usable_s, time.monotonic() - began
+    return page, usable_s, cpu_s, time.monotonic() - began
 
 
 def idle_share(page, seconds=5):
@@ -88,7 +92,9 @@ def measure(browser, home, checks, starts):
     with seeded(home, "A long show", running=True) as seed:
         for number in range(checks):
             seed.check(f"Unemployment in Portugal was {number} percent in 2024.", evidence=EVIDENCE)
-    daemon, page, runs = Daemon(home), None, []
+    # A warm start has its bytecode cached, even where the environment forbids writing it.
+    bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(home.parent / "bytecode")}
+    daemon, page, runs = Daemon(home, env=bytecode), None, []
     try:
         for _ in range(starts + 1):  # The first run warms the caches.
             if page:
@@ -97,9 +103,7 @@ def measure(browser, home, checks, starts):
             page, *seconds = start(browser, daemon)
             runs.append(seconds)
         print(f"{checks} checks")
-        for name, seconds in zip(
-            ("start to usable", "start to a new verdict"), zip(*runs[1:], strict=True), strict=True
-        ):
+        for name, seconds in zip(STARTS, zip(*runs[1:], strict=True), strict=True):
             print(f"  {name}: median {statistics.median(seconds):.2f} s, worst {max(seconds):.2f} s")
         print(f"  frame time while scrolling: {spread(page, SCROLL)}")
         print(f"  arrow key to paint: {spread(page, KEYS)}")
