@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 class Retriever:
     """Safe across threads: several checks search at once."""
 
-    def __init__(self, settings: EvidenceSettings, trace: Trace = no_trace, threads: int = 2) -> None:
+    def __init__(self, settings: EvidenceSettings, trace: Trace = no_trace, threads: int = 1) -> None:
         self._trace = trace
         self._library = Library(settings.library)
         self._ranker = Ranker(threads)

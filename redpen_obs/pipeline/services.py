@@ -27,7 +27,7 @@ class Services:
         self._loading = threading.Lock()
         self._fault: RedPenError | None = None
         self.engines = Engines(settings.engine, self.trace)
-        self.retriever = Retriever(settings.evidence, self.trace)
+        self.retriever = Retriever(settings.evidence, self.trace, settings.engine.threads)
         self.tried = threading.Event()
         """The first attempt to load is over, whether or not it worked."""
 
@@ -56,7 +56,7 @@ class Services:
         """Loads what the new settings change. Until that is ready, checks use what there is."""
         with self._loading:
             if settings.evidence != self._settings.evidence:
-                retriever = Retriever(settings.evidence, self.trace)
+                retriever = Retriever(settings.evidence, self.trace, settings.engine.threads)
                 retriever.load()
                 self.retriever, old_retriever = retriever, self.retriever
                 old_retriever.close()
