@@ -130,6 +130,12 @@ def test_a_true_that_the_source_does_not_bear_out_is_flagged(builtin, case, clai
     assert "engines_disagree" in builtin.second_opinion(*case(claim, CANADA), proposed("supported")).flags
 
 
+def test_a_true_for_a_year_that_the_table_lacks_is_flagged(builtin, case):
+    table = Passage(title="Spain", text="Inflation 2024: 2.8% (2024 est.)\nInflation 2023: 3.5% (2023 est.)")
+    verdict = builtin.second_opinion(*case("Spain had 3.5% inflation in 2009.", table), proposed("supported"))
+    assert verdict.flags == ("engines_disagree",)
+
+
 WORDS = (
     "Spain Niger has is the of than more in 2024 2023 since from to fell doubled twice people rate "
     "capital largest 5% 0 0% $3m one half most ( ) : ; , ? . - / {} \\ \n Year: Unit: total: (%) est. Yes "

@@ -107,6 +107,11 @@ def test_a_change_and_a_span_of_years_are_not_ranges():
     assert [q.value for q in find("from 5 to 10 percent between 2022 and 2024")] == [5, 10, 2022, 2024]
 
 
+@pytest.mark.parametrize("text", ["fell 3.4% to $55.12", "rose 200 to 5,100"])
+def test_a_move_and_where_it_ended_are_not_a_range(text):
+    assert [q.high for q in find(text)] == [None, None]
+
+
 def test_numbers_are_the_same_spoken_and_written():
     assert (
         numbers("seven births per thousand in twenty twenty")

@@ -196,7 +196,7 @@ def _with_range(text: str, low: Quantity, number: Numeral) -> Quantity:
         return low
     if link[1] and not _behind(r"(?i)\bbetween \Z", text, low.start):
         return low
-    top_start = link.end() + (text[link.end() : link.end() + 1] in tuple("$€£"))
+    top_start = link.end() + (low.unit in ("$", "€", "£") and text.startswith(low.unit, link.end()))
     top = numerals.read(text, top_start, money=bool(low.unit) and low.end == number.end)
     if not top or top.year_like != number.year_like:
         return low
@@ -207,6 +207,8 @@ def _with_range(text: str, low: Quantity, number: Numeral) -> Quantity:
     shares_scale = number.scale == 1 and number.value * scale < top.value  # "5 to 10 million", "15-20,000"
     value = low.value * (scale if shares_scale else 1)
     if (low.unit and unit and unit != low.unit) or top.value <= value:
+        return low
+    if link[0] == " to " and 0 < 10 * value < top.value:  # "Rose 200 to 5,100."
         return low
     return replace(low, value=value, high=float(top.value), unit=low.unit or unit, end=end, step=top.step)
 
