@@ -45,6 +45,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # NumPy's BLAS would start a spinning thread for every core of the machine that OBS needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     try:
         redpen(prog_name="redpen")
