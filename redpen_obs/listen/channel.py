@@ -18,11 +18,12 @@ log = logging.getLogger(__name__)
 
 RETRY_S = 1.0
 _READ_AHEAD_S = 10
-_CLOCK_WINDOW_S = 15
 
 
 class Feed(Protocol):
     name: str
+    burst_s: float
+    """The longest that it may hold its sound back, to deliver it all at once."""
 
     @property
     def live(self) -> bool:
@@ -75,7 +76,7 @@ class Channel:
         arrivals = self._arrivals.copy() if self.feed.live else None
         if not arrivals:
             return time.monotonic() if self._zero is None else self._zero
-        return min(at - end for end, at in arrivals if at >= arrivals[-1][1] - _CLOCK_WINDOW_S)
+        return min(at - end for end, at in arrivals if at >= arrivals[-1][1] - self.feed.burst_s)
 
     @property
     def level(self) -> float:

@@ -82,6 +82,7 @@ class Device:
     """A feed that only ever captures the one source it was made for."""
 
     live = True
+    burst_s = 2.5
     duration_s = None
 
     def __init__(self, source: Source) -> None:

@@ -27,6 +27,7 @@ _CONVERT = "Give an audio or video file, such as MP3, WAV, MP4 or MKV."
 
 class MediaFile:
     live = False
+    burst_s = 0.0
 
     def __init__(self, path: Path) -> None:
         self.name = path.name
@@ -61,6 +62,8 @@ class MediaFile:
 
 class Stream:
     """A URL. A web address with a known length is a recording; anything else is live, and reconnects."""
+
+    burst_s = 15.0
 
     def __init__(self, url: str, headers: Mapping[str, str]) -> None:
         try:

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from redpen_obs.listen.ear import Ear
 
 HURRY_S = 1.5
-_DEVICE_DELAY_S, _STREAM_DELAY_S = 1.5, 6.0
-"""The longest that sound may take to get here from OBS's mixer."""
+_DEVICE_DELAY_S, _STREAM_DELAY_S = 2.5, 6.0
+"""How far our clock for a sound may be from that of OBS's meters."""
 _ECHO_S = 0.3
 
 
@@ -98,7 +98,7 @@ class Track:
             return tied
         zero, start = self.channel.zero, start - speakers.MARGIN_S
         delay_s = _DEVICE_DELAY_S if self.gate else _STREAM_DELAY_S
-        meters = self._mixer.levels(zero + start - delay_s, zero + end + 0.2)
+        meters = self._mixer.levels(zero + start - delay_s, zero + end + delay_s)
         metered = speakers.person_on(
             context, speakers.leading_input(self.channel.tape.read(start, end), meters)
         )

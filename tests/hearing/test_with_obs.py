@@ -20,7 +20,12 @@ def studio():
 
 
 def play(obs, name, path):
-    obs.call("SetInputSettings", inputName=name, inputSettings={"local_file": str(path)})
+    obs.call("SetInputSettings", inputName=name, inputSettings={"local_file": str(path), "looping": False})
+
+
+def named(session, word):
+    """Who is said to have spoken the word. On a starved machine the meters stutter, which gives no name."""
+    return until(lambda: {s.speaker for s in session.sentences if s.speaker and word in s.text}, 120)
 
 
 def test_the_meters_name_the_speaker_and_a_muted_input_is_not_heard(studio, say, monkeypatch):
@@ -28,16 +33,17 @@ def test_the_meters_name_the_speaker_and_a_muted_input_is_not_heard(studio, say,
     monkeypatch.setenv("PULSE_SERVER", obs.pulse.env["PULSE_SERVER"])
     with Session(MONITOR, context=PEOPLE, mixer=link) as session:
         session.becomes("ok")
-        obs.play(say("Nobody should have to wait that long for a doctor."), "Mic 2")
-        assert session.hears("doctor").speaker == "Guest"
+        obs.play(say("Nobody should have to wait that long for a doctor."), "Mic 2", loop=True)
+        assert named(session, "doctor") == {"Guest"}
 
         obs.call("SetInputMute", inputName="Mic 2", inputMuted=True)
         until(lambda: link.muted("Mic 2"))
         play(obs, "Mic 2", say("This conversation is private."))
         until(lambda: state(obs, "Mic 2") == "OBS_MEDIA_STATE_PLAYING")
         until(lambda: state(obs, "Mic 2") == "OBS_MEDIA_STATE_ENDED")
-        obs.play(say("We are going to finish the work that we started."), "Mic 1")
-        assert session.hears("finish").speaker == "Host"
+        obs.play(say("We are going to finish the work that we started."), "Mic 1", loop=True)
+        assert named(session, "finish") == {"Host"}
+        obs.call("RemoveInput", inputName="Mic 1")
     assert "private" not in session.text
 
 
