@@ -4,6 +4,7 @@ python -m bench.panel [--checks 20 2000] [--starts 5]
 """
 
 import argparse
+import socket
 import statistics
 import tempfile
 import time
@@ -55,6 +56,15 @@ CHANGES = """
 """
 
 
+class Launched(Daemon):
+    """Waits only for the port. The rig's own wait fetches the whole state, which the panel never does."""
+
+    def _answers(self):
+        assert self.process.poll() is None, self.output
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
 def spread(page, body):
     times = sorted(page.evaluate(f"async () => {{ {PRELUDE} {body} return times; }}"))
     return f"median {statistics.median(times):.0f} ms, 95th percentile {times[int(0.95 * len(times))]:.0f} ms"
@@ -94,7 +104,7 @@ def measure(browser, home, checks, starts):
             seed.check(f"Unemployment in Portugal was {number} percent in 2024.", evidence=EVIDENCE)
     # A warm start has its bytecode cached, even where the environment forbids writing it.
     bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(home.parent / "bytecode")}
-    daemon, page, runs = Daemon(home, env=bytecode), None, []
+    daemon, page, runs = Launched(home, env=bytecode), None, []
     try:
         for _ in range(starts + 1):  # The first run warms the caches.
             if page:
