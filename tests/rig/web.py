@@ -61,7 +61,8 @@ def article(title, body, *, date="2025-03-04", site="The Daily Figure"):
 
 
 class LocalWeb:
-    def __init__(self):
+    def __init__(self, tls=None):
+        """With `tls`, a server's `ssl.SSLContext`, it speaks HTTPS."""
         self.entries = []
         self.requests = []
         self.minute_s = 60.0
@@ -73,9 +74,11 @@ class LocalWeb:
         self._lock = threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.socket.listen(128)
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self._server.web = self
         self.port = self._server.server_address[1]
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
