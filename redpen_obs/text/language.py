@@ -12,13 +12,14 @@ _FOREIGN = re.compile(
     r"[Mm]illion(?:en|es)|mil+(?:ones|hões|ioni|joen))\b"
 )
 _OPENER = re.compile(r"(?:El|La|Los|Las|Les?|Der|Die|Das|Il|Het|De|En) [a-zA-Z]")
+_ESTIMATE = re.compile(r"\best\.")
 _WORD = re.compile(r"[^\W\d_]+")
 LAST_LATIN_LETTER = "\u024f"
 
 
 def is_english(text: str) -> bool:
     """A quick guess from the script and the small words. Text with no sign either way counts as English."""
-    text = text[:1000]
+    text = _ESTIMATE.sub("", text)[:1000]  # The "est." of an estimate is not the French "est".
     words = _WORD.findall(text)
     english = len(_ENGLISH.findall(text))
     other_script = sum(word[0] > LAST_LATIN_LETTER or word[-1] > LAST_LATIN_LETTER for word in words)

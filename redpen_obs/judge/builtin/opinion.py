@@ -43,8 +43,7 @@ def _doubt(statement: Statement, verdict: Verdict, cited: list[Evidence], model:
     if not cited:
         return "The verdict cites no passage."
     sources = " ".join(item.in_context for item in cited)[: entries.MAX_PASSAGE_CHARS]
-    # The "est." of an estimate would pass for French.
-    if not is_english(statement.text) or not is_english(sources.replace("est.", "")):
+    if not is_english(statement.text) or not is_english(sources):
         return ""
     figures = quantities.find(sources)
     if verdict.label == "TRUE":
