@@ -48,7 +48,7 @@ def command(
     ):
         if bare := next((dataset for dataset in datasets if dataset.task == "library"), None):
             retriever.load()
-            if "is empty" in retriever.status()["library"].detail:
+            if not retriever.has_library:
                 raise RedPenError(
                     f"{bare.name} has no evidence, and the library is empty.", "Add --library PATH."
                 )

@@ -51,6 +51,11 @@ class Retriever:
         if self.has_web and self._web.settings.fetch_pages:
             threading.Thread(target=self._warm_up, name="evidence-warm-up", daemon=True).start()
 
+    @property
+    def has_library(self) -> bool:
+        """Whether the library, as last indexed, holds a document that could be read."""
+        return not self._library.is_empty
+
     def search_library(self, claim: Claim, ledger: Ledger) -> None:
         began = time.monotonic()
         found = self._from_library(claim)

@@ -127,6 +127,16 @@ def test_a_spoken_paraphrase_finds_its_passage_first(searcher, pack, claim, firs
     assert places(searcher(library=[pack]).check(claim))[0] == first
 
 
+def test_a_library_of_unreadable_files_counts_as_none(searcher, tmp_path):
+    folder = tmp_path / "notes"
+    folder.mkdir()
+    assert not searcher(library=[folder]).has_library
+    (folder / "blank.md").write_bytes(b"")
+    assert not searcher(library=[folder]).has_library
+    (folder / "town.md").write_text(TOWN, "utf-8")
+    assert searcher(library=[folder]).has_library
+
+
 def test_a_comparison_gets_each_subject(searcher, pack):
     finder = searcher(library=[pack])
     assert set(places(finder.check("Japan has a bigger population than Spain."))[:2]) == {

@@ -53,6 +53,11 @@ class Library:
             files = [path for path in (self._shelf, *self._caches.values()) if path.exists()]
             yield [stack.enter_context(index.opened(path)) for path in files]
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is no document to search. One that was skipped does not count."""
+        return all(document.problem for document in self._documents())
+
     def status(self) -> Status:
         known = self._status
         if not known or time.monotonic() - known[0] > STATUS_S:
