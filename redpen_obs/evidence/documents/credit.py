@@ -3,15 +3,16 @@
 import calendar
 import re
 
+from redpen_obs.text.quantities.phrases import MONTHS
+
 _LINE = re.compile(
     r"(?:data )?(sources?|publisher|published by|url|link|date|published|updated|last updated)(?: date)?"
     r"\s*:\s*(.{2,300})",
     re.IGNORECASE,
 )
 _URL = re.compile(r"https?://[^\s<>\"]+[^\s<>\".,;)]")
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name[:3]: number for number, name in enumerate(_MONTH_NAMES.split(), 1)}
-_MONTH = rf"(?P<name>{'|'.join([*_MONTH_NAMES.split(), 'sept', *_MONTHS])})\.?"
+_MONTHS = {name[:3]: number for number, name in enumerate(MONTHS.split("|"), 1)}
+_MONTH = rf"(?P<name>{'|'.join([MONTHS, 'sept', *_MONTHS])})\.?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DATES = [
     re.compile(rf"\b{pattern}(?!\d)", re.IGNORECASE)

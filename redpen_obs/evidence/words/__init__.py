@@ -1,12 +1,10 @@
 """Words as the search sees them: stems, and what else they may be called."""
 
 import re
-import threading
 import unicodedata
 from functools import cache, lru_cache
-from importlib.resources import files
 
-import snowballstemmer
+from redpen_obs.text import lexicon
 
 Phrase = str
 """Stems joined by single spaces."""
@@ -24,8 +22,6 @@ _SPELLED = {
     "U.S.": "usa",
     "WHO": "whoorg",
 }
-_STEMMER = snowballstemmer.stemmer("english")
-_STEMMING = threading.Lock()
 
 
 def tokens(text: str) -> list[str]:
@@ -41,44 +37,36 @@ def stem(token: str) -> str:
     if token[0].isdigit():
         return token.replace(",", "").replace(".", "p")
     word = unicodedata.normalize("NFKD", re.sub(r"['’]s$", "", token.casefold()))
-    word = "".join(filter(str.isalnum, word))[:40]
-    with _STEMMING:
-        return str(_STEMMER.stemWord(word))
+    return lexicon.stem("".join(filter(str.isalnum, word)))
 
 
 def phrase(text: str) -> Phrase:
     return " ".join(map(stem, tokens(text)))
 
 
-def _lines(name: str) -> list[str]:
-    lines = files(__name__).joinpath(name).read_text("utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
-
-
 @cache
 def filler() -> frozenset[str]:
     """Words that say nothing of a claim's topic, in lower case."""
-    return frozenset(" ".join(_lines("filler.txt")).split())
+    return frozenset(" ".join(lexicon.word_list(__name__, "filler.txt")).split())
 
 
 @cache
 def science() -> frozenset[str]:
     """The stems of words from health and science."""
-    return frozenset(phrase(" ".join(_lines("science.txt"))).split())
+    return frozenset(phrase(" ".join(lexicon.word_list(__name__, "science.txt"))).split())
 
 
 @cache
 def places() -> dict[Phrase, tuple[str, ...]]:
     """For each name of a place or its people, all of its names."""
-    rows = [tuple(line.split(", ")) for line in _lines("places.txt")]
-    return {phrase(name): row for row in rows for name in row}
+    return {phrase(name): row for row in lexicon.places() for name in row}
 
 
 @cache
 def synonyms() -> dict[Phrase, tuple[str, ...]]:
     """For everyday words, what a document would call the same thing."""
     table: dict[Phrase, tuple[str, ...]] = {}
-    for line in _lines("synonyms.txt"):
+    for line in lexicon.word_list(__name__, "synonyms.txt"):
         spoken, _, written = line.partition(" > ")
         for key in map(phrase, spoken.split(", ")):
             table[key] = tuple(dict.fromkeys((*table.get(key, ()), *(written or spoken).split(", "))))

@@ -1,18 +1,13 @@
 """Reduces text to terms, so that a speaker's wording and a document's can be compared."""
 
 import re
-import threading
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.resources import files
-
-import snowballstemmer
 
 from redpen_obs.judge.builtin import vocabulary
+from redpen_obs.text.lexicon import places, stem
 
-_STEMMER = snowballstemmer.stemmer("english")
-_STEMMING = threading.Lock()
 _TOKEN = re.compile(r"\??(?:[@#]\w+|\d+(?:\.\d+)?[+<]?|[^\W_]+)")
 _CAPITALISED = re.compile(r"\b[A-Z][\w.-]*")
 _REWORDINGS = list(vocabulary.PARAPHRASES.values())
@@ -28,12 +23,6 @@ def fold(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-@lru_cache(maxsize=20_000)
-def stem(word: str) -> str:
-    with _STEMMING:
-        return str(_STEMMER.stemWord(word[:40]))
-
-
 def stems(text: str) -> frozenset[str]:
     return frozenset(map(stem, text.split()))
 
@@ -46,13 +35,12 @@ MEASURES = stems(vocabulary.MEASURES)
 DOCUMENT = stems(vocabulary.DOCUMENT)
 
 
-def _read_places() -> dict[str, str]:
-    lines = files("redpen_obs.text").joinpath("places.txt").read_text("utf-8").splitlines()
-    rows = [fold(line).lower().split(", ") for line in lines if line and not line.startswith("#")]
+def _place_terms() -> dict[str, str]:
+    rows = [[fold(name).lower() for name in row] for row in places()]
     return {name: "@" + re.sub(r"\W", "_", row[0]) for row in rows for name in row if name != "who"}
 
 
-_PLACES = _read_places()
+_PLACES = _place_terms()
 _PLACE = re.compile(rf"\b({'|'.join(map(re.escape, sorted(_PLACES, key=len, reverse=True)))})s?\b")
 _NAMED_AFTER_PLACE = re.compile(r"\b(?:mount|lake|(?:gulf|sea|bank) of) @\w+|@\w+ city\b(?! dwellers)")
 _INITIALS = re.compile(r"\b(?:US|U\. ?S\b\.?(?:A\b\.?)?|(?<=the )us)(?![\w$])")
