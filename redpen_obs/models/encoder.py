@@ -45,12 +45,6 @@ class Encoder:
         self._tokenizer.no_padding()
         self._tokenizer_lock = threading.Lock()
 
-    def embed(self, texts: Sequence[str]) -> Floats:
-        """One mean-pooled row of unit length for each text."""
-        rows = self._pooled(texts, 256, mean=True)
-        unit: Floats = rows / np.linalg.norm(rows, axis=1, keepdims=True)
-        return unit
-
     def classify(self, items: Sequence[Item], max_tokens: int = 256) -> Floats:
         """One row of logits for each text or pair. The longer half of a pair is cut first."""
         if "mean_head.weight" in self._head:

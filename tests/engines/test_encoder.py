@@ -26,9 +26,9 @@ def test_bert_and_roberta_heads_match_the_reference(repo, logits):
     np.testing.assert_allclose(Encoder(repo, threads=1).classify(PAIRS), logits, atol=0.4)
 
 
-def test_embeddings_match_the_reference_whatever_shares_their_batch():
-    encoder = Encoder("sentence-transformers/all-MiniLM-L6-v2", threads=1)
-    rows = encoder.embed(["word " * 5000, "Canada has 39 million people.", "", "broken \ud800 text"])
-    np.testing.assert_allclose(rows[1, :6], [0.152, -0.047, 0.027, 0.04, -0.085, 0.02], atol=0.02)
-    np.testing.assert_allclose(np.linalg.norm(rows, axis=1), 1, atol=1e-5)
-    assert encoder.embed([]).shape == (0, 384)
+def test_a_reading_is_the_same_whatever_shares_its_batch():
+    encoder = Encoder("cross-encoder/ms-marco-MiniLM-L6-v2", threads=1)
+    rows = encoder.classify(["word " * 5000, PAIRS[1], "", "broken \ud800 text"])
+    np.testing.assert_allclose(rows[1], [10.06], atol=0.4)
+    assert np.isfinite(rows).all()
+    assert encoder.classify([]).shape == (0, 1)
