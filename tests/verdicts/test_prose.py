@@ -130,6 +130,29 @@ def test_a_true_that_the_source_does_not_bear_out_is_flagged(builtin, case, clai
     assert "engines_disagree" in builtin.second_opinion(*case(claim, CANADA), proposed("supported")).flags
 
 
+CITIES = "22.6 million Sao Paulo, 13.7 million Rio de Janeiro, 4.8 million BRASILIA (capital)"
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        Passage(title="Brazil", section="Major urban areas - population", text=CITIES),
+        Passage(title="Brazil", text=f"Major urban areas - population: {CITIES}."),
+        Passage(title="", text=f"Brazil, major urban areas - population: {CITIES}"),
+        Passage(title="Brazil", text="The largest cities are Rio de Janeiro and Brasília (the capital)."),
+    ],
+)
+def test_a_remark_on_one_name_in_a_list_says_nothing_of_the_others(builtin, case, passage):
+    rio = case("Rio de Janeiro is the capital of Brazil.", passage)
+    assert builtin.judge(*rio).label != "TRUE"
+    assert "engines_disagree" in builtin.second_opinion(*rio, proposed("supported")).flags
+
+
+def test_a_remark_in_a_list_holds_for_its_own_name(judge):
+    text = "The largest cities are Sao Paulo, Rio de Janeiro and Brasilia (the capital)."
+    assert judge("Brasilia is the capital of Brazil.", Passage(title="Brazil", text=text)).label == "TRUE"
+
+
 def test_a_true_for_a_year_that_the_table_lacks_is_flagged(builtin, case):
     table = Passage(title="Spain", text="Inflation 2024: 2.8% (2024 est.)\nInflation 2023: 3.5% (2023 est.)")
     verdict = builtin.second_opinion(*case("Spain had 3.5% inflation in 2009.", table), proposed("supported"))

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -34,6 +34,7 @@ _FORESIGHT = re.compile(
     r"|predict\w+|project(?:ed|ions?)|aims? to|plans? to|promised|pledged)\b"
 )
 _NAME = re.compile(r"\b[A-Z]\w+")
+_TAGGED_NAME = re.compile(r"\b([A-Z][\w'’.-]*) \(([^()]*)\)")
 _LEANS_BACK = re.compile(r"(?:He|She|It|They|His|Her|Its|Their|This|That|These|The (?:figure|rate|number))\b")
 _QUESTION = re.compile(
     r"\?\W*$|^(?:Did|Does|Do|Is|Are|Was|Were|Has|Have|Can) |^(?:What|How|Why|Who|Which) (?![^?]*,)"
@@ -102,6 +103,20 @@ class Excerpt:
             if first and second and min(abs(a - b) for a in first for b in second) > MAX_WORDS_APART:
                 return True
         return False
+
+    def tags_another(self, claim: str) -> bool:
+        """Whether a word of the claim stands here only in the brackets after a name that the claim lacks.
+
+        To the model, "Sydney, Melbourne, Canberra (capital)" makes each of the three the capital.
+        """
+        said = words.terms(claim).all
+
+        def kept(tagged: re.Match[str]) -> str:
+            name = words.names(tagged[1])
+            return tagged[1] if name and not name & said else tagged[0]
+
+        own = replace(self, text=_TAGGED_NAME.sub(kept, self.text))
+        return any(map(str.isalpha, said & self.terms - own.terms - words.names(claim)))
 
     def wording(self, quantity: Quantity) -> str:
         return self.plain[quantity.hedge_start : quantity.end]

@@ -56,7 +56,8 @@ def _doubt(statement: Statement, verdict: Verdict, cited: list[Evidence], model:
             return "The cited source does not name the place that the claim is about."
     quoted = Excerpt(cited[0], f"{cited[0].section} {verdict.quote or cited[0].text}")
     reading = model.read([(quoted.premise(statement.text), statement.text)])[0]
-    if verdict.label == "TRUE" and (reading.supports < PLAUSIBLE or quoted.is_hearsay(statement.text)):
+    misleads = quoted.is_hearsay(statement.text) or quoted.tags_another(statement.text)
+    if verdict.label == "TRUE" and (reading.supports < PLAUSIBLE or misleads):
         return "The built-in judge does not find the claim in the quoted words."
     if verdict.label == "FALSE" and reading.contradicts < PLAUSIBLE / 3:
         return "The built-in judge finds no contradiction in the quoted words."

@@ -217,7 +217,8 @@ def _may_support(trial: Trial) -> bool:
     dated = trial.same_time and days_in(claim) <= days_in(excerpt.plain)
     # The model overlooks a denial when the rest of the words match.
     denied = _DENIAL.search(excerpt.text) and not _DENIAL.search(claim)
-    return dated and not denied and trial.is_asserted and not excerpt.scatters(claim)
+    misleads = excerpt.scatters(claim) or excerpt.tags_another(claim)
+    return dated and not denied and trial.is_asserted and not misleads
 
 
 def _may_contradict(trial: Trial) -> bool:
