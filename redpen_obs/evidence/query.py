@@ -11,6 +11,7 @@ from redpen_obs.text import quantities
 
 MAX_TOKENS = 80
 LONGEST_PHRASE = 5
+OLDEST_YEARS = 100
 
 Kind = Literal["name", "word", "year", "figure", "hint"]
 
@@ -24,6 +25,9 @@ _COMPARES = re.compile(
     r"|outnumber\w*|outl[ia]\w+|overt\w+|surpass\w*|ahead of|behind|beats?|dwarfs?)\b",
     re.IGNORECASE,
 )
+_AGE_LIMIT = re.compile(r"(?i)\b(?:is|are|was|were|people|those)(?: now)? (?:over|under|above|below) \Z")
+_COMMUNITY = re.compile(r"(?i)\b(?:nation|country|state|island|city|town|village) of \Z")
+_OF_PEOPLE = re.compile(r"(?i)\b(?:people|population|residents|citizens|those)\b")
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,9 @@ class Query:
             extra = [*cls.of("people").terms] * any(
                 term.written and term.said.endswith("s") for term in terms
             )
-        return cls(claim.text, (*terms, *extra))
+        known |= {term.wordings[0] for term in extra}
+        unsaid = [term for term in _unsaid_measures(claim.text) if known.isdisjoint(term.wordings)]
+        return cls(claim.text, (*terms, *extra, *unsaid))
 
     def challenge(self) -> "Query":
         """The same topic without the speaker's figures, and with the words of a correction."""
@@ -112,6 +118,25 @@ def searches(claim: Claim) -> dict[Purpose, str]:
         topic = [term.said for term in Query.of(claim.text).terms if term.is_topic or term.kind == "year"]
         challenging = " ".join([*topic, "statistics" if quantities.find(claim.text) else "disputed"])
     return {"supporting": supporting[:300], "challenging": challenging[:300]}
+
+
+def _unsaid_measures(text: str) -> list[Term]:
+    """What a bare number counts: years of age in "a fifth are over 65", people in "a nation of 5 million"."""
+    found = quantities.find(text)
+    of_people = _OF_PEOPLE.search(text) or any(quantity.unit == "%" for quantity in found)
+    measures: dict[str, tuple[str, ...]] = {}
+    for number in found:
+        following = re.match(r" ([^\W\d]+)", text[number.end :])
+        if number.unit or (following and following[1].lower() not in words.filler()):
+            continue
+        if _COMMUNITY.search(text[: number.hedge_start]):
+            measures["population"] = ("inhabitants", "residents")
+        elif of_people and number.value <= OLDEST_YEARS and _AGE_LIMIT.search(text[: number.start]):
+            measures["age structure"] = ("age group", "age distribution", "age")
+    return [
+        Term(name, "word", tuple(map(words.phrase, (name, *others))), written=name)
+        for name, others in measures.items()
+    ]
 
 
 def _term_at(tokens: list[str], at: int) -> tuple[int, Term | None]:

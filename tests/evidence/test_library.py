@@ -30,6 +30,10 @@ Source: Test Almanac, 2025
 ## Population growth rate
 0.3% (2024)
 
+## Age structure
+- 0-14 years: 13%
+- 65 years and over: 21%
+
 ## Life expectancy
 83 years
 
@@ -116,6 +120,10 @@ def places(ledger):
         ("the U.S. has 39 million people", "United States: Population"),
         ("People in Japan live to about 85.", "Japan: Life expectancy"),
         ("There are forty million Spaniards.", "Spain: Population"),
+        ("Spain is a nation of fifty million.", "Spain: Population"),
+        ("Nearly a third of Japan is over 65.", "Japan: Age structure"),
+        ("Forty percent of people in Sudan are under fifteen.", "Sudan: Age structure"),
+        ("Unemployment in Spain is over 11.", "Spain: Unemployment rate"),
         ("Sudan has 50 million people.", "Sudan: Population"),
         ("South Sudan has 12 million people.", "South Sudan: Population"),
         ("We had twenty murders last year.", "Town briefing: Homicides"),
@@ -265,7 +273,7 @@ def test_several_checks_search_at_once(searcher, pack):
 def test_a_running_retriever_sees_what_is_added_and_removed(searcher, pack):
     finder = searcher()
     assert finder.status()["library"].state == "off"
-    assert "7 documents, 41 passages" in redpen_library("add", pack).stdout
+    assert "7 documents, 46 passages" in redpen_library("add", pack).stdout
     assert places(finder.check("We had 20 murders.")) == ["Town briefing: Homicides"]
     (listed,) = json.loads(redpen_library("list", "--json").stdout)
     assert (listed["source"], len(listed["documents"])) == (str(pack.resolve()), 7)
