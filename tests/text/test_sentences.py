@@ -10,12 +10,12 @@ from redpen_obs.text.sentences import ends_sentence, spans, split
 @pytest.mark.parametrize(
     "marked",
     [
-        "Dr. Lee met Sen. Ortiz at 3 p.m. on Jan. 5.| It went well.",
+        "Dr. Salk met Sen. Taft at 3 p.m. on Jan. 5.| It went well.",
         "Prices rose 3.5% to $1,200.50.| 40 shops closed.",
         "John F. Kennedy and J. K. Rowling never met.| Nor did I.| We know that.",
         "The U.S. Senate sits in the U.S.| The House does too.",
         "It is No. 1 in the world.| No.| It is not.",
-        "Acme Inc. and Smith Jr. left St. Louis, etc.| They said so.",
+        "Apple Inc. and King Jr. left St. Louis, etc.| They said so.",
         '"Really?" she asked.| "Yes."| He left.',
         "He said “it doubled.”| That is false.",
         "Well... maybe not.| It was…| The end came.",
