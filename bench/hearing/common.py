@@ -10,6 +10,10 @@ from faster_whisper import WhisperModel, decode_audio
 
 from redpen_obs.config.listen import ListenSettings
 from redpen_obs.listen import Listener
+from redpen_obs.listen.ear import Ear
+from redpen_obs.listen.recognizer import Recognizer
+from redpen_obs.listen.tape import Tape
+from redpen_obs.listen.words import text_of
 from redpen_obs.models import whisper
 from redpen_obs.records import Context, Sentence
 
@@ -39,6 +43,27 @@ def listen(path, *, paced=False, on_sentence=None):
     listener.finished.wait()
     if listener.error:
         raise listener.error
+    return heard
+
+
+def replay(path):
+    """The live path on a clock that only sound and CPU time advance: what a free core would do."""
+    sound, tape, heard = decode_audio(str(path)), Tape(), []
+
+    def take(words):
+        sentence = Sentence(text=text_of(words), start=words[0].start, end=words[-1].end)
+        heard.append(Heard(sentence, clock + time.process_time() - began))
+
+    recognizer = Recognizer(whisper.prepare("base"), device="cpu", threads=1, language="en")
+    ear = Ear(tape, recognizer, vocabulary=str, wanted=lambda *_: True, on_sentence=take)
+    clock = 0.0
+    for first in range(0, len(sound), 1024):
+        tape.write(sound[first : first + 1024])
+        clock, began = max(clock, tape.end), time.process_time()
+        ear.step()
+        clock += time.process_time() - began
+    began = time.process_time()
+    ear.flush()
     return heard
 
 

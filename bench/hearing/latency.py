@@ -1,16 +1,17 @@
 """Seconds from the end of a spoken sentence to its text, paced in real time, beside the baseline.
 
-python -m bench.hearing.latency DATA [--only synthetic|broadcast] [--no-baseline]
+python -m bench.hearing.latency DATA [--only synthetic|broadcast] [--no-baseline] [--cpu-clock]
 """
 
 import argparse
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from bench.hearing import script
-from bench.hearing.common import baseline, listen
+from bench.hearing.common import baseline, listen, replay
 from tests.rig import speech
 
 OPINIONS = (
@@ -38,7 +39,7 @@ def delays(ends, heard, slack_s):
     return [next((h.at for h in heard if h.sentence.end >= end - slack_s), np.inf) - end for end in ends]
 
 
-def synthetic(folder, compare):
+def synthetic(folder, hear, compare):
     """Fifty sentences whose ends are known exactly, with pauses of 0.3 to 1.2 s between them."""
     lines = script.lines(40, seed=3)
     for index, text in enumerate(OPINIONS):
@@ -46,14 +47,14 @@ def synthetic(folder, compare):
     sound = script.with_noise(script.perform(lines, seed=3, gaps_s=(0.3, 1.2)), 25, seed=3)
     path, ends = speech.write(folder / "latency.wav", sound), [line.end for line in lines]
     print("Synthetic speech")
-    report("Red Pen", delays(ends, listen(path, paced=True), 0.6))
+    report("Red Pen", delays(ends, hear(path), 0.6))
     if compare:
         report("Baseline", delays(ends, baseline(path), 0))
 
 
-def broadcast(path, compare):
+def broadcast(path, hear, compare):
     """The reference's times are seconds out, so a sentence ends where the listener times its last word."""
-    heard = listen(path, paced=True)
+    heard = hear(path)
     print("Broadcast")
     report("Red Pen", [item.at - item.sentence.end for item in heard])
     if compare:
@@ -65,12 +66,14 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", choices=["synthetic", "broadcast"])
     parser.add_argument("--no-baseline", action="store_true")
+    parser.add_argument("--cpu-clock", action="store_true", help="simulate the pace, for a busy machine")
     options = parser.parse_args()
+    hear = replay if options.cpu_clock else partial(listen, paced=True)
     if options.only != "broadcast":
         with tempfile.TemporaryDirectory() as folder:
-            synthetic(Path(folder), not options.no_baseline)
+            synthetic(Path(folder), hear, not options.no_baseline)
     if options.only != "synthetic":
-        broadcast(options.data / "speech" / "town-hall.mp3", not options.no_baseline)
+        broadcast(options.data / "speech" / "town-hall.mp3", hear, not options.no_baseline)
 
 
 if __name__ == "__main__":
