@@ -51,6 +51,19 @@ def test_unrelated_text_contradicts_nothing(judge, claim, passage):
     assert judge(claim, passage).label == "UNVERIFIED"
 
 
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        ("The vaccine causes autism.", "No study has shown that the vaccine causes autism."),
+        ("The mayor was arrested.", "Police did not confirm that the mayor was arrested."),
+        ("The senator voted for the bill.", "It is not the case that the senator voted for the bill."),
+        ("The council closed the library.", "The mayor never said that the council closed the library."),
+    ],
+)
+def test_a_denial_supports_nothing(judge, claim, source):
+    assert judge(claim, source).label != "TRUE"
+
+
 def test_a_question_asserts_nothing_but_its_answer_does(judge):
     claim = "The mayor was arrested for fraud."
     assert judge(claim, "Was the mayor arrested for fraud?").label == "UNVERIFIED"

@@ -36,7 +36,7 @@ _ONE_ANSWER = re.compile(rf"\b(?:is|are|was|were|only)\b|{_HAPPENS_ONCE.pattern}
 _OF_TODAY = re.compile(r"(?i)\b(?:there (?:is|are)|now|today|currently|still|remains?)\b")
 _ANSWER = re.compile(r"(?:(Yes)|No)\b(?! [a-z])")
 _DENIAL = re.compile(
-    r"(?:{NEGATION.pattern})(?! only)|\b(?:refus|reject|fail)(?:ed|e?s)\b|\b(?:turned down|declined to"
+    rf"(?i:{NEGATION.pattern})(?! only)|\b(?:refus|reject|fail)(?:ed|e?s)\b|\b(?:turned down|declined to"
     r"|without)\b"
 )
 _ASKING = re.compile(r"^(?:Did|Does|Do|Is|Are|Was|Were|Has|Have|Had|Can) (?:it true that )?|\?\W*$")
