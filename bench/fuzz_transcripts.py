@@ -133,7 +133,7 @@ def main(rounds=50_000):
     print(f"Slowest of {len(cases)} floods: {max(cases)[0]:.2f} s {max(cases)[1:]}")
     slowest_s = max(timed(sentences.split, (piece * 100_000)[:100_000]) for piece in PIECES)
     print(f"Slowest flood to split: {slowest_s:.2f} s")
-    prose = "Dr. Lee said that prices in the U.S. rose by 3.5% last year. " * 1630
+    prose = "St. Louis said that prices in the U.S. rose by 3.5% last year. " * 1630
     print(f"Prose of {len(prose):,} characters: {timed(transcripts.prose, prose):.2f} s")
 
 

@@ -70,7 +70,7 @@ class Daemon(Studio):
         described = source.described(context)
 
         def open_show() -> Show:
-            show = Show.start(mode, source.inputs, described)
+            show = Show.start(mode, source.named, described)
             if self.show.id:
                 self._wind_up()
                 for check in self._unspoken():
@@ -110,7 +110,7 @@ class Daemon(Studio):
                 "script",
                 self.settings,
                 self.services,
-                lambda: Show.start("script", source.inputs, described),
+                lambda: Show.start("script", source.named, described),
             )
             self.services.serve(self.script.show, main=False)
             self.script.start(self.settings.desk.script_timebox_s)
@@ -160,6 +160,7 @@ class Daemon(Studio):
             if self.settings.obs != before.obs:
                 self.link.stop()
                 self.link = self._new_link()
+                self.link.follow(self.following)
                 self.link.start()
         if (self.settings.engine, self.settings.evidence) != (before.engine, before.evidence):
             threading.Thread(target=self._reload, name="reloading", daemon=True).start()
@@ -219,7 +220,7 @@ class Daemon(Studio):
         except RedPenError as error:  # The show and its decisions matter more than its input.
             production = Production(Source(tuple(inputs)), mode, self.settings, self.services, lambda: show)
             production.error = error
-        show.note(lambda state: [event("show_resumed", inputs=production.source.inputs)])
+        show.note(lambda state: [event("show_resumed", inputs=production.source.named)])
         self._produce(production)
 
     def _produce(self, production: Production) -> None:

@@ -12,7 +12,12 @@ import platformdirs
 def home() -> Path:
     """Settings, the token, logs and shows. `REDPEN_HOME` moves them."""
     moved = os.environ.get("REDPEN_HOME")
-    return Path(moved).expanduser().absolute() if moved else platformdirs.user_data_path("redpen", False)
+    return typed(moved).absolute() if moved else platformdirs.user_data_path("redpen", False)
+
+
+def typed(name: str | Path) -> Path:
+    """A path as a user gave it. `~` is the home folder, and `~draft.txt` just a file."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111 - pathlib's raises for an unknown user.
 
 
 def cache() -> Path:

@@ -3,7 +3,7 @@
 import datetime
 import threading
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Protocol, Self
+from typing import Annotated, Any, Literal, Protocol, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -70,7 +70,7 @@ class Context(Record):
     description: str = Field(default="", max_length=5000)
     people: tuple[Person, ...] = Field(default=(), max_length=100)
     terms: tuple[str, ...] = Field(default=(), max_length=500)
-    prepared: tuple[str, ...] = Field(default=(), max_length=500)
+    prepared: tuple[Annotated[str, Field(max_length=1000)], ...] = Field(default=(), max_length=500)
     """Claims to check before they are spoken."""
 
 

@@ -53,7 +53,7 @@ def command(settings: Settings, what: str, as_json: bool, timebox: float | None,
 
     def open_show() -> Show:
         services.load()
-        return Show.start("script", source.inputs, context)
+        return Show.start("script", source.named, context)
 
     production = Production(source, "script", settings, services, open_show)
     services.serve(production.show, main=True)

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
 
+from redpen_obs import paths
+
 
 class Section(BaseModel):
     """A table of the settings file. Each field's docstring is its comment in `config/settings.toml`."""
@@ -14,7 +16,7 @@ class Section(BaseModel):
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path.cwd())
-    return folder / path.expanduser()
+    return folder / paths.typed(path)
 
 
 UserPath = Annotated[Path, AfterValidator(_beside_the_file)]

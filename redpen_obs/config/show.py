@@ -30,16 +30,19 @@ def claims_in(text: str) -> list[str]:
         names = [cell.strip().lower() for cell in row]
         if column := [names.index(name) for name in CLAIM_HEADERS if name in names]:
             if len(names) == 1:  # A list under a heading: its commas are not separators.
-                lines = _lines(text)
-                return lines[[line.lower() for line in lines].index(names[0]) + 1 :]
+                return _lines(text)[number + 1 :]
             cells = [cell.strip() for row in rows[number + 1 :] for cell in row[column[0] : column[0] + 1]]
             return [cell for cell in cells if cell]
     return _lines(text)
 
 
 def _lines(text: str) -> list[str]:
-    lines = [line.strip(" \t,;") for line in text.splitlines()]
-    return [line[1:-1].replace('""', '"') if line[0] == line[-1] == '"' else line for line in lines if line]
+    lines = [line.strip().strip(" \t,;") for line in text.splitlines()]
+    return [
+        line[1:-1].replace('""', '"').strip() if line[0] == line[-1] == '"' else line
+        for line in lines
+        if line
+    ]
 
 
 def _json(text: str, path: Path) -> dict[str, Any]:

@@ -26,6 +26,13 @@ class Order:
     by: str = "producer"
     revision: int | None = None
     """The revision that the person saw, if they say."""
+    show: str | None = None
+    """The show in which they saw it. Every show has a C1."""
+
+    def target(self, state: State) -> Check:
+        if self.show not in (None, state.id):
+            raise Conflict("Another show has started since you saw this check.", "Look again.")
+        return state.check(self.check)
 
 
 def seconds_on_air(card: Card, settings: DeskSettings) -> float:
@@ -52,7 +59,7 @@ def take(state: State, order: Order, settings: DeskSettings, visible: bool | Non
 
 def correct(state: State, order: Order, settings: DeskSettings, visible: bool | None) -> list[Event]:
     """Airs the correction card of a retracted check."""
-    if not (card := state.check(order.check).correction):
+    if not (card := order.target(state).correction):
         raise Conflict(
             f"{order.check} has no correction card.", "Only a card that aired and was retracted has."
         )
@@ -60,7 +67,7 @@ def correct(state: State, order: Order, settings: DeskSettings, visible: bool | 
 
 
 def reject(state: State, order: Order) -> list[Event]:
-    check = state.check(order.check)
+    check = order.target(state)
     if check.airings or check.closed == "retracted":
         if check.approval:
             return withdraw(state, order)
@@ -70,18 +77,18 @@ def reject(state: State, order: Order) -> list[Event]:
 
 def restore(state: State, order: Order) -> list[Event]:
     """Undoes a rejection. The check comes back unapproved."""
-    if state.check(order.check).closed != "rejected":
+    if order.target(state).closed != "rejected":
         raise Conflict(f"{order.check} is not rejected.")
     return [event("restored", order.check, by=order.by)]
 
 
 def withdraw(state: State, order: Order) -> list[Event]:
     """Takes back an approval that has not aired."""
-    return withdrawal(state.check(order.check), "")
+    return withdrawal(order.target(state), "")
 
 
 def retract(state: State, order: Order) -> list[Event]:
-    check = state.check(order.check)
+    check = order.target(state)
     if check.closed == "retracted":
         return []
     if not check.airings:
@@ -106,11 +113,10 @@ def edit(state: State, order: Order, changes: dict[str, Any]) -> list[Event]:
     changes = {key: value for key, value in changes.items() if key not in now or now[key] != value}
     if not changes:
         return []
-    events = [*withdrawal(check, "It was edited."), event("edited", check.id, by=order.by, changes=changes)]
-    answer_is_due = state.ended is None and (check.phase == "checking" or check.pending)
-    if "claim" in changes and "verdict" not in changes and answer_is_due:
-        events.append(event("rechecked", check.id, by=order.by))  # That answer would be to the old wording.
-    return events
+    events = withdrawal(check, "It was edited.")
+    if "claim" in changes and check.running and state.ended is None:  # Its answer is to the old wording.
+        events.append(event("rechecked", check.id, by=order.by, afresh=False))
+    return [*events, event("edited", check.id, by=order.by, changes=changes)]
 
 
 def set_speaker(state: State, sentence_id: str, speaker: str | None, by: str) -> list[Event]:
@@ -123,7 +129,7 @@ def set_speaker(state: State, sentence_id: str, speaker: str | None, by: str) ->
 
 def move(state: State, order: Order, position: int) -> list[Event]:
     """Puts a queued card at `position`, counted from 0."""
-    if state.check(order.check).id not in state.queue:
+    if order.target(state).id not in state.queue:
         raise Conflict(f"{order.check} is not in the queue.", "Approve it first.")
     queue = [id for id in state.queue if id != order.check]
     queue.insert(position, order.check)
@@ -215,7 +221,7 @@ def _running(state: State) -> None:
 
 
 def _changeable(state: State, order: Order) -> Check:
-    check = state.check(order.check)
+    check = order.target(state)
     if check.closed == "retracted":
         raise _refusal(check, "retracted")
     if order.revision not in (None, check.revision):

@@ -81,12 +81,15 @@ class Check:
     phase: Literal["checking", "ready", "failed"] = "checking"
     run: int = 1
     """Rises with each recheck, so that a late answer to an earlier run is ignored."""
+    running: bool = True
+    """Whether this run has yet to give its final verdict."""
     verdict: Verdict | None = None
     evidence: tuple[Evidence, ...] = ()
     searches: tuple[Search, ...] = ()
     pending: tuple[str, ...] = ()
     readings: tuple[str, ...] = ()
     """What the two hearings made of an unsure number."""
+    reheard: bool = False
     error: str = ""
     first_verdict: float | None = None
     final_verdict: float | None = None

@@ -147,7 +147,8 @@ def verdict(
     if evidence is not None:
         check.evidence = tuple(map(Evidence.model_validate, evidence))
     check.searches = tuple(map(Search.model_validate, searches))
-    check.pending, check.readings = tuple(pending), tuple(readings)
+    check.pending, check.readings, check.running = tuple(pending), tuple(readings), bool(pending)
+    check.reheard |= "rehearing" not in pending
     if check.first_verdict is None:
         check.first_verdict = state.at
     if check.final_verdict is None and not pending:
@@ -157,14 +158,18 @@ def verdict(
 @_rule
 def failed(state: State, check: Check, error: str) -> None:
     check.phase = "ready" if "verdict" in check.overrides else "failed"
-    check.error, check.pending, check.verdict = error, (), None
+    check.error, check.pending, check.verdict, check.running = error, (), None, False
 
 
 @_rule
-def rechecked(state: State, check: Check, by: str) -> None:
-    check.phase, check.run, check.closed = "checking", check.run + 1, None
-    check.verdict, check.overrides, check.error, check.pending = None, {}, "", ()
-    check.evidence, check.searches = (), ()
+def rechecked(state: State, check: Check, by: str, afresh: bool = True) -> None:
+    """Unless it is `afresh`, the producer's label, fact and rejection stand."""
+    if afresh:
+        check.overrides, check.closed = {}, None
+    check.overrides.pop("evidence", None)
+    check.phase = "ready" if "verdict" in check.overrides else "checking"
+    check.run, check.running = check.run + 1, True
+    check.verdict, check.error, check.pending, check.evidence, check.searches = None, "", (), (), ()
 
 
 @_rule
@@ -210,7 +215,7 @@ def _unapprove(state: State, check: Check) -> None:
 @_rule
 def withdrawn(state: State, check: Check, why: str) -> None:
     _unapprove(state, check)
-    check.notice, check.vetted = why, False
+    check.notice, check.vetted, check.seen_by_auto = why, False, True
 
 
 @_rule

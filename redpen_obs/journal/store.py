@@ -1,6 +1,7 @@
 """One show's events in one SQLite file."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -71,8 +72,9 @@ class Journal:
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """A read-only connection to a journal of a format that this version knows."""
+    address = re.sub("^file://(?!/)", "file:////", path.absolute().as_uri())  # A Windows network share.
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=2)) as db:
+        with closing(sqlite3.connect(f"{address}?mode=ro", uri=True, timeout=2)) as db:
             found = db.execute("PRAGMA user_version").fetchone()[0]
             if found > FORMAT:
                 raise RedPenError(

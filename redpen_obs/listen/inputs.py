@@ -4,8 +4,8 @@ import mimetypes
 import os
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
+from redpen_obs import paths
 from redpen_obs.errors import RedPenError
 from redpen_obs.listen import devices
 from redpen_obs.listen.channel import Feed
@@ -23,7 +23,7 @@ def feeds(inputs: Sequence[str], headers: Mapping[str, str], *, paced: bool) -> 
     if media and "://" in media[0]:
         return [(SrtStream if media[0].startswith("srt:") else Stream)(media[0], headers)]
     if media:
-        return [MediaFile(Path(media[0]).expanduser())]
+        return [MediaFile(paths.typed(media[0]))]
     if len(inputs) > MOST_DEVICES:
         raise RedPenError(f"{len(inputs)} sound devices are too many.", f"Give {MOST_DEVICES} at most.")
     return [devices.Device(source) for source in devices.choose(inputs)]

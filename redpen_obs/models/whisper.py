@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from redpen_obs import paths
 from redpen_obs.errors import RedPenError
 from redpen_obs.models import hub
 
@@ -45,7 +46,7 @@ def check(name: str) -> None:
 
 
 def _local(name: str) -> Path | None:
-    folder = Path(name).expanduser()
+    folder = paths.typed(name)
     named = name and name != "turbo" and not _SIZES.fullmatch(name)
     return folder.resolve() if named and folder.is_dir() else None
 

@@ -13,7 +13,7 @@ from redpen_obs.journal import shows
 from redpen_obs.journal.check import Check, Origin
 from redpen_obs.journal.events import Event, event
 from redpen_obs.journal.state import State
-from redpen_obs.listen import Listener
+from redpen_obs.listen import Listener, Rehearing
 from redpen_obs.pipeline.investigation import Investigation
 from redpen_obs.pipeline.services import Services
 from redpen_obs.pipeline.timings import Timings
@@ -86,13 +86,11 @@ class Checker:
         """Starts the check's current run."""
         with self._show.reading() as state:
             check = state.checks[check_id]
-            claim, run, heard = check.claim, check.run, check.origin in ("spoken", "picked")
-            reworded = any("claim" in edit.changes for edit in check.edits)
-        job = Investigation(
-            self._show, self._services, self.timings, claim, run, self._settings.evidence.timebox_s
-        )
-        if self.listener and heard and not reworded and quantities.numbers(claim.quote):
-            job.rehear = functools.partial(self.listener.rehear, claim.start, claim.end, claim.quote)
+            timebox_s = self._settings.evidence.timebox_s
+            job = Investigation(self._show, self._services, self.timings, check.claim, check.run, timebox_s)
+            job.rehear = self._second_hearing(check)
+            for item in sorted(check.evidence, key=lambda item: int(item.id[1:])):
+                job.ledger.add(item)  # A run that was interrupted keeps its ids, which an edit may name.
         self.workers.submit(job)
 
     def drain(self, give_up: Callable[[], bool]) -> None:
@@ -104,6 +102,21 @@ class Checker:
     def stop(self) -> None:
         self.workers.stop()
         self.scanner.stop()
+
+    def _second_hearing(self, check: Check) -> Callable[[], Rehearing] | None:
+        listener, claim = self.listener, check.claim
+        reworded = any("claim" in edit.changes for edit in check.edits)
+        if not listener or not claim.sentence or reworded or not quantities.numbers(claim.quote):
+            return None
+        if check.reheard:
+            return functools.partial(Rehearing, bool(check.readings), check.readings)
+
+        def rehear() -> Rehearing:
+            if not listener.clip(claim.start, claim.end):  # It is too old, or from before a restart.
+                return Rehearing(unsure=True, readings=(claim.quote,))
+            return listener.rehear(claim.start, claim.end, claim.quote)
+
+        return rehear
 
     def _decide(self, claim: Claim, origin: Origin) -> str:
         def events(state: State) -> list[Event]:

@@ -27,8 +27,8 @@ class Investigation:
     run: int
     timebox_s: float
     rehear: Callable[[], Rehearing] | None = None
+    ledger: Ledger = field(default_factory=Ledger)
 
-    _ledger: Ledger = field(default_factory=Ledger)
     _pending: list[str] = field(default_factory=list)
     _verdict: Verdict | None = None
     _hearing: Rehearing | None = None
@@ -56,8 +56,8 @@ class Investigation:
         if retriever.has_web:
             web.start()
         with self._timed("library"):
-            retriever.search_library(claim, self._ledger)
-        judged = len(self._ledger.evidence)
+            retriever.search_library(claim, self.ledger)
+        judged = len(self.ledger.evidence)
         if judged or not retriever.has_web:
             self._judge(claim)
         if self.rehear:
@@ -66,7 +66,7 @@ class Investigation:
             self._done("rehearing")
         if retriever.has_web:
             web.join(deadline + 1 - time.monotonic())
-            if self._verdict and len(self._ledger.evidence) == judged and not self._ledger.source_missing:
+            if self._verdict and len(self.ledger.evidence) == judged and not self.ledger.source_missing:
                 self._done("web")
             else:
                 self._pending.remove("web")
@@ -74,17 +74,17 @@ class Investigation:
 
     def _search_web(self, claim: Claim, deadline: float) -> None:
         with self._timed("web"):
-            self.services.retriever.search_web(claim, self._ledger, deadline)
+            self.services.retriever.search_web(claim, self.ledger, deadline)
 
     def _judge(self, claim: Claim) -> None:
         engines = self.services.engines
         with self._timed("judge"):
-            self._verdict = engines.judge(claim, self._ledger)
+            self._verdict = engines.judge(claim, self.ledger)
         if self._verdict.engine == "gemma":
             self._pending.append("second_opinion")
             self._publish()
             with self._timed("second_opinion"):
-                self._verdict = engines.second_opinion(claim, self._ledger, self._verdict)
+                self._verdict = engines.second_opinion(claim, self.ledger, self._verdict)
             self._pending.remove("second_opinion")
         self._publish()
 
@@ -105,17 +105,17 @@ class Investigation:
         readings = self._hearing.readings if self._hearing and self._hearing.unsure else ()
         self.show.note(
             lambda state: findings.verdict_arrived(
-                state, self.claim.id, self.run, verdict, self._ledger, self._pending, readings
+                state, self.claim.id, self.run, verdict, self.ledger, self._pending, readings
             )
         )
 
     def _flags(self, verdict: Verdict) -> Iterator[Flag]:
         if self._hearing and self._hearing.unsure:
             yield "number_unsure"
-        cited = [item for id in verdict.cited if (item := self._ledger.get(id))]
+        cited = [item for id in verdict.cited if (item := self.ledger.get(id))]
         if cited and all(item.kind == "snippet" for item in cited):
             yield "snippet_only"
-        if "web" not in self._pending and not self._ledger.complete and not self._ledger.source_missing:
+        if "web" not in self._pending and not self.ledger.complete and not self.ledger.source_missing:
             yield "incomplete_search"
 
     @contextmanager

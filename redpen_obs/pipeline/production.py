@@ -64,14 +64,14 @@ class Production:
         self.checker = Checker(self.show, services, settings, live=mode == "live")
         self.checker.listener = self.listener = listener(self.checker.context(), self.show.origin)
         with self.show.reading() as state:
-            heard = state.lines.values() if state.inputs == source.inputs else ()
+            heard = state.lines.values() if state.inputs == source.named else ()
             self._heard_until = max((line.sentence.end for line in heard), default=0.0)
 
     def start(self, timebox_s: float | None = None) -> None:
         """Also starts again the checks that a restart interrupted."""
         self._timebox_s = timebox_s
         with self.show.reading() as state:
-            unfinished = [c.id for c in state.checks.values() if c.phase == "checking" or c.pending]
+            unfinished = [c.id for c in state.checks.values() if c.running]
         for check_id in unfinished:
             self.checker.investigate(check_id)
         self.prepare()
@@ -81,9 +81,8 @@ class Production:
         """Checks those of the show's prepared claims that are new."""
         with self.show.reading() as state:
             have = {text for c in state.checks.values() for text in (c.claim.text, c.claim.quote)}
-            wanted = [
-                text for text in dict.fromkeys(state.context.prepared) if text.strip() and text not in have
-            ]
+            tidy = dict.fromkeys(" ".join(text.split()) for text in state.context.prepared)
+            wanted = [text for text in tidy if text and text not in have]
         for text in wanted:
             self.checker.type(text, origin="prepared")
 

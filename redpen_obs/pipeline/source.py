@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from redpen_obs import paths
 from redpen_obs.errors import RedPenError
 from redpen_obs.listen import online, transcripts
 from redpen_obs.listen.transcripts import Transcript
@@ -28,9 +29,14 @@ class Source:
     def finite(self) -> bool:
         return bool(self.file or self.transcript or self.recorded_online)
 
+    @property
+    def named(self) -> tuple[str, ...]:
+        """The inputs as text that can be stored, even if a file's name is not valid Unicode."""
+        return tuple(name.encode(errors="replace").decode() for name in self.inputs)
+
     def described(self, given: Context | None) -> Context:
         """The input's own context, under whatever the user gave."""
-        own = self.context or Context(title=Path(self.inputs[0]).stem[:300] if self.finite else "")
+        own = self.context or Context(title=Path(self.named[0]).stem[:300] if self.finite else "")
         return own.but(**{key: value for key, value in given or () if value})
 
 
@@ -50,7 +56,7 @@ def resolve(inputs: Sequence[str], language: str | None = None) -> Source:
         return Source(("none",))
     if "://" in name:
         return _page(name, language) if online.is_page(name) else Source(names, audio=names)
-    path = Path(name).expanduser().absolute()
+    path = paths.typed(name).absolute()
     if not _is_file(path):
         return Source(names, audio=names)
     if transcripts.is_transcript(path):

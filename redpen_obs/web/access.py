@@ -6,7 +6,7 @@ import os
 import re
 import secrets
 import socket
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import ifaddr
 from flask import Flask, abort, redirect, request
@@ -81,7 +81,7 @@ def protect(app: Flask, token: str, *, lan: bool) -> None:
         if scheme.lower() == "bearer" and is_token(bearer.strip()):
             return None
         # Cookies ignore the port, so its name keeps two daemons on one machine apart.
-        cookie, in_link = f"redpen_{urlsplit(f'//{host}').port}", is_token(request.args.get("token"))
+        cookie, in_link = f"redpen_{host.rpartition(':')[2]}", is_token(request.args.get("token"))
         if request.path.startswith("/api/remote/"):
             if in_link:  # Never the cookie: any site can make a browser send a GET.
                 return None

@@ -43,6 +43,7 @@ class Body(BaseModel):
 
 class Decision(Body):
     revision: int | None = None
+    show: str | None = None
 
 
 class Move(Decision):

@@ -28,7 +28,7 @@ ANY_DECISION = f"<any({', '.join(DECISIONS)}):action>"
 
 
 def order(check_id: str, decision: bodies.Decision) -> Order:
-    return Order(check_id, decision.actor, decision.revision)
+    return Order(check_id, decision.actor, decision.revision, decision.show)
 
 
 def shown(show: Show, check_id: str) -> Json:

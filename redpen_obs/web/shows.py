@@ -80,11 +80,11 @@ def routes(daemon: Daemon) -> Blueprint:
     @api.post("/shows/<show_id>/end")
     def end(show_id: str) -> Json:
         """Also cancels a script. Ending a show that has ended does nothing."""
-        if show_id == daemon.show.id:
+        if (show_id := shows.resolve(show_id)) == daemon.show.id:
             daemon.end_show()
         elif production := daemon.running(show_id):
             production.end()
-        return {"id": shows.resolve(show_id)}
+        return {"id": show_id}
 
     @api.delete("/shows/<show_id>")
     def delete(show_id: str) -> Json:

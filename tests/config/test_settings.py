@@ -104,6 +104,7 @@ def test_a_mistake_in_a_show_file_names_the_nearest_key(tmp_path):
     [
         "Rents rose, sharply.\nWages fell 2%.\n",
         'Claim\n"Rents rose, sharply."\n\nWages fell 2%.\n',
+        '"Claim\u00a0"\nRents rose, sharply.\nWages fell 2%.\n',
         'Speaker,Claim\nHost,"Rents rose, sharply."\nGuest,Wages fell 2%.\n',
         "Expected claims;\n;\nCLAIM;Speaker\nRents rose, sharply.;Host\nWages fell 2%.;Guest\n",
     ],

@@ -43,6 +43,7 @@ def test_check_hears_media_and_prints_the_state_document(tmp_path):
     ("arguments", "words"),
     [
         (["check", "missing.txt"], "missing.txt does not exist"),
+        (["check", "~missing.txt"], "~missing.txt does not exist"),
         (["check", "empty.txt"], "empty"),
         (["check", "noise.mp3"], "noise.mp3"),
         (["check", "-", "--config", "missing.toml"], "missing.toml"),

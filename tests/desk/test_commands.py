@@ -137,6 +137,27 @@ def test_a_reworded_claim_ignores_the_answer_to_its_old_wording(desk):
     assert desk[id].status == "checking"
 
 
+def test_rewording_a_running_check_keeps_the_producers_edits_but_not_the_old_source(desk):
+    id = desk.verdict(desk.claim(), pending=["web"])
+    desk.do("edit", id, {"verdict": "MISLEADING"})
+    desk.do("edit", id, {"claim": "Crime doubled.", "fact": "Mine"})
+    desk.verdict(id, "overstated", run=1)
+    assert (desk[id].card.verdict, desk[id].card.fact, desk[id].card.source) == ("MISLEADING", "Mine", "")
+
+
+def test_an_order_from_another_show_is_refused(desk):
+    with pytest.raises(Conflict):
+        commands.approve(desk.state, commands.Order(desk.ready(), show="Earlier"))
+
+
+def test_a_prepared_card_with_only_the_producers_label_carries_over(desk):
+    before = Table()
+    before.record(findings.check_failed(before.state, before.claim(origin="prepared"), 1, "It crashed."))
+    before.do("edit", "C1", {"verdict": "TRUE"})
+    desk.record(prepared.adopt(desk.state, before["C1"]))
+    assert desk["C1"].card.verdict == "TRUE"
+
+
 def test_a_verdict_that_cites_outside_its_ledger_is_unverified(desk):
     card = desk[desk.verdict(desk.claim(), "supported", cited=("E7",))].card
     assert (card.verdict, card.source, card.fact) == ("UNVERIFIED", "", "")
@@ -240,6 +261,21 @@ class TestAutomaticMode:
         desk.tick()
         desk.air(command)
         desk.air("resume")
+        self.run_out(desk)
+        assert not desk.state.airings
+
+    def test_a_card_that_a_person_withdrew_stays_off(self, desk):
+        id = desk.ready()
+        desk.do("approve", id)
+        desk.do("withdraw", id)
+        self.run_out(desk)
+        assert not desk.state.airings
+
+    def test_a_reworded_prepared_card_is_left_to_a_person(self, desk):
+        before = Table()
+        before.do("edit", before.ready(origin="prepared"), {"claim": "Rents rose 2%."})
+        desk.record(prepared.adopt(desk.state, before["C1"]))
+        desk.record([event("repeated", "C1", claim=before["C1"].claim, spoken=None)])
         self.run_out(desk)
         assert not desk.state.airings
 

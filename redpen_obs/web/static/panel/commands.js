@@ -17,7 +17,7 @@ import { focusTranscript } from "./transcript.js";
 
 const path = (check) => `/api/checks/${check.id}`;
 const decide = (check, action, more) =>
-  post(`${path(check)}/${action}`, signed({ revision: check.revision, ...more }));
+  post(`${path(check)}/${action}`, signed({ revision: check.revision, show: desk.state.show.id, ...more }));
 const steer = (action, body) => post(`/api/air/${action}`, signed(body));
 
 const always = () => true;
