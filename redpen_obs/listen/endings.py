@@ -41,7 +41,9 @@ def patience_s(words: Sequence[Word]) -> float:
 
 
 def sounds_final(words: Sequence[Word]) -> bool:
-    return sentences.ends_sentence(text_of(words)) and patience_s(words) < UNFINISHED_S
+    """Whisper often leaves the stop off after a percentage."""
+    text = text_of(words)
+    return (sentences.ends_sentence(text) or text.endswith("%")) and patience_s(words) < UNFINISHED_S
 
 
 def number_may_go_on(word: Word) -> bool:
