@@ -96,7 +96,10 @@ def test_a_card_that_has_just_changed_does_not_air_by_reflex(daemon, visit):
     assert daemon.post("/api/remote/take")["on_air"]["verdict"] == "TRUE"
     with page.expect_request("**/take") as taken:
         button(page, "Take").click()
-    assert taken.value.post_data_json == {"revision": changed["revision"]}
+    assert taken.value.post_data_json == {
+        "revision": changed["revision"],
+        "show": daemon.state()["show"]["id"],
+    }
 
 
 def test_nothing_moves_under_the_pointer(daemon, visit):
