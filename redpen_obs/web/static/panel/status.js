@@ -105,7 +105,9 @@ watch((state) => {
       ? joined(!health.replay && MODES.live, clock(health.now))
       : joined(MODES[show.mode], done);
   setText($("show-state"), show.ended ? "Ended" : running);
-  setText($("description"), show.context.description || "Nothing airs until you take or approve it.");
+  const playsItself = health.replay && !health.rehearsal;
+  const rule = playsItself ? "The cards air as they did then." : "Nothing airs until you take or approve it.";
+  setText($("description"), show.context.description || rule);
   $("description").title = show.context.description;
   drawMessage(state);
 });

@@ -148,10 +148,8 @@ watch((state) => {
     skipped.size && `${count(skipped.size, "sentence")} skipped under load`,
     ENDINGS[ending] ?? ending,
   );
-  setText(
-    $("transcript-state"),
-    news || (lines.size ? "Click a sentence to check it." : "Nothing has been heard yet."),
-  );
+  const hint = state.health.replay ? "" : "Click a sentence to check it.";
+  setText($("transcript-state"), news || (lines.size ? hint : "Nothing has been heard yet."));
 });
 
 addEventListener("desk:sentences", takeSentences);

@@ -185,8 +185,12 @@ export async function openShow(summary, current) {
     joined(started(summary), MODES[summary.mode], count(summary.sentences, "sentence"), summary.id),
   );
   fill($("advice"), advice(summary));
+  const exportAll = async () => {
+    await download(`${path}/export`);
+    toast("The zip's private folder has unaired verdicts. Do not publish it.");
+  };
   fill($("show-actions"), [
-    !summary.error && button("Download the exports", () => attempt(() => download(`${path}/export`))),
+    !summary.error && button("Download the exports", () => attempt(exportAll)),
     !summary.error && button("Save as one file", () => attempt(() => download(`${path}/bundle`))),
     !current && button("Delete", () => remove(summary)),
   ]);
