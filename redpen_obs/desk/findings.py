@@ -27,7 +27,7 @@ def verdict_arrived(
         "verdict",
         check_id,
         verdict=verdict,
-        evidence=None if evidence == check.evidence else evidence,
+        evidence=None if evidence == tuple(check.evidence) else evidence,
         searches=ledger.searches,
         pending=pending,
         readings=readings,

@@ -14,7 +14,7 @@ def adopt(state: State, check: Check) -> list[Event]:
         raise Conflict("The show has ended.", "Start a new show, then prepare the card.")
     id = f"C{len(state.checks) + 1}"
     claim = check.claim.but(id=id, sentence=None, start=0.0, end=0.0)
-    found = {"verdict": check.verdict, "evidence": check.evidence, "searches": check.searches}
+    found = {"verdict": check.verdict, "evidence": [*check.evidence], "searches": [*check.searches]}
     events = [event("claim", id, claim=claim, origin="prepared", spoken=None)]
     if check.verdict:
         events.append(event("verdict", id, **found, pending=check.pending, readings=check.readings))

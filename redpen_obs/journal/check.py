@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from redpen_obs.journal.packed import Packed
 from redpen_obs.records import Card, Claim, Evidence, Flag, Label, Reason, Search, Verdict
 
 Origin = Literal["spoken", "typed", "picked", "prepared"]
@@ -12,6 +13,8 @@ CheckStatus = Literal[
 ]
 AUTOMATIC = "automatic"
 """Who approved, when no person did."""
+
+NO_EVIDENCE, NO_SEARCHES = Packed(Evidence), Packed(Search)
 
 _PLAIN_REASON: dict[Label, Reason] = {
     "TRUE": "supported",
@@ -84,8 +87,10 @@ class Check:
     running: bool = True
     """Whether this run has yet to give its final verdict."""
     verdict: Verdict | None = None
-    evidence: tuple[Evidence, ...] = ()
-    searches: tuple[Search, ...] = ()
+    evidence: Packed[Evidence] = NO_EVIDENCE
+    at_hand: tuple[Evidence, ...] = ()
+    """The part of `evidence` that the verdict or the producer points to."""
+    searches: Packed[Search] = NO_SEARCHES
     pending: tuple[str, ...] = ()
     readings: tuple[str, ...] = ()
     """What the two hearings made of an unsure number."""
@@ -177,7 +182,7 @@ class Check:
             ids: tuple[str, ...] = (picked,)
         else:
             ids = self.verdict.cited if self.verdict and not self.relabelled else ()
-        return tuple(item for wanted in ids for item in self.evidence if item.id == wanted)
+        return tuple(item for wanted in ids for item in self.at_hand if item.id == wanted)
 
     @property
     def deciding_words(self) -> str:

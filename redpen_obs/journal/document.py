@@ -65,7 +65,8 @@ def check_document(check: Check, *, brief: bool = False) -> Json:
     claim, verdict, card, correction = check.claim, check.verdict, check.card, check.correction
     cited = [item.id for item in check.cited]
     counter = verdict.counter if verdict else ()
-    evidence = [*check.cited, *(item for item in check.evidence if item.id not in cited)]
+    others = (item for item in (check.at_hand if brief else check.evidence) if item.id not in cited)
+    evidence = [*check.cited, *others]
     return {
         "id": check.id,
         "revision": check.revision,
@@ -86,7 +87,7 @@ def check_document(check: Check, *, brief: bool = False) -> Json:
             for item in evidence
             if not brief or item.id in cited or item.id in counter
         ],
-        "evidence_count": len(evidence),
+        "evidence_count": len(check.evidence),
         "deciding_words": check.deciding_words,
         "rewrite": verdict.rewrite if verdict else "",
         "readings": check.readings,

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from redpen_obs.journal.check import Airing, Approval, Check, Edit, Repeat
+from redpen_obs.journal.check import NO_EVIDENCE, NO_SEARCHES, Airing, Approval, Check, Edit, Repeat
 from redpen_obs.journal.events import Event
+from redpen_obs.journal.packed import Packed
 from redpen_obs.journal.state import Countdown, Line, State
 from redpen_obs.records import Card, Claim, Context, Evidence, Recording, Search, Sentence, Verdict
 
@@ -145,8 +146,9 @@ def verdict(
     """`evidence` is null when it is as in the check's last verdict."""
     check.phase, check.verdict = "ready", Verdict.model_validate(verdict)
     if evidence is not None:
-        check.evidence = tuple(map(Evidence.model_validate, evidence))
-    check.searches = tuple(map(Search.model_validate, searches))
+        check.evidence = Packed(Evidence, evidence)
+    check.searches = Packed(Search, searches)
+    _unpack_pointed_to(check)
     check.pending, check.readings, check.running = tuple(pending), tuple(readings), bool(pending)
     check.reheard |= "rehearing" not in pending
     if check.first_verdict is None:
@@ -169,7 +171,8 @@ def rechecked(state: State, check: Check, by: str, afresh: bool = True) -> None:
     check.overrides.pop("evidence", None)
     check.phase = "ready" if "verdict" in check.overrides else "checking"
     check.run, check.running = check.run + 1, True
-    check.verdict, check.error, check.pending, check.evidence, check.searches = None, "", (), (), ()
+    check.verdict, check.error, check.pending = None, "", ()
+    check.evidence, check.at_hand, check.searches = NO_EVIDENCE, (), NO_SEARCHES
 
 
 @_rule
@@ -184,6 +187,13 @@ def edited(state: State, check: Check, by: str, changes: dict[str, Any]) -> None
         check.phase = "ready"
         check.overrides.pop("evidence", None)
     check.overrides.update({key: changes[key] for key in ("verdict", "fact", "evidence") if key in changes})
+    _unpack_pointed_to(check)
+
+
+def _unpack_pointed_to(check: Check) -> None:
+    by_verdict = (*check.verdict.cited, *check.verdict.counter) if check.verdict else ()
+    ids = {check.overrides.get("evidence"), *by_verdict}
+    check.at_hand = tuple(item for item in check.evidence if item.id in ids)
 
 
 @_rule
