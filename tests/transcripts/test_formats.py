@@ -248,7 +248,7 @@ def test_prose_up_to_its_limit():
         ("a.json", '{"a": 1}', "no transcript"),
         ("a.json", '{"context": {"date": "1/2/2024"}, "text": "Hi."}', "1/2/2024"),
         ("a.json", '{"context": {"title": 5}, "text": "Hi."}', '"title"'),
-        ("a.json", "[" * 5000, "too deep"),
+        ("a.json", "[" * 200_000, "too deep"),
         ("a.json3", '{"events": [{"segs": 5}]}', "damaged"),
         ("a.txt", "<!DOCTYPE html><p>Hi.", "web page"),
         ("a.txt", " \n", "empty"),
