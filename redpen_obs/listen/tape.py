@@ -69,5 +69,5 @@ def meter(sound: Sound) -> float:
 
 
 def _pcm(sound: Sound) -> NDArray[np.int16]:
-    bounded: Sound = np.fmin(np.fmax(sound, -1), 1)  # Unlike clip, these drop NaN.
+    bounded: Sound = np.clip(np.nan_to_num(sound), -1, 1)
     return (bounded * 32767).round().astype(np.int16)

@@ -94,7 +94,7 @@ def _convert(repo: str, delta: Path | None, target: Path) -> None:
     """Converts in a process of its own, so that the full-size weights never weigh on this one."""
     files = [hub.fetch(repo, name) for name in ("config.json", "tokenizer.json", "model.safetensors")]
     arguments = [str(path) for path in (target, *files, delta) if path]
-    command = [sys.executable, "-m", "redpen_obs.models.encoder_conversion", *arguments]
+    command = [sys.executable, "-P", "-m", "redpen_obs.models.encoder_conversion", *arguments]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
     if done.returncode:
         reason = (done.stderr.strip().splitlines() or [f"exit status {done.returncode}"])[-1][:200]

@@ -18,7 +18,15 @@ _DANGLING = re.compile(
     r"(?:He|She|They|His|Her|Their|Its?|You|Your|I|My (?:opponent|rival)|"
     r"(?:That|This|Those|These)(?=['’]s| (?:is|are|was|were|has|have)\b))\b"
 )
-_THIRD_PERSON = {"am": "is", "'m": "is", "have": "has", "'ve": "has", "do": "does", "don't": "doesn't"}
+_THIRD_PERSON = {
+    "am": "is",
+    "'m": "is",
+    "have": "has",
+    "'ve": "has",
+    "haven't": "hasn't",
+    "do": "does",
+    "don't": "doesn't",
+}
 
 
 def resolve(text: str, speaker: str | None, context: Context, previous: str = "") -> str:
@@ -42,7 +50,8 @@ def _years(text: str, today: datetime.date) -> str:
         back = [int(match["which"].lower() == "last")] if match["which"] else numbers(match["count"])
         if not back or not float(back[0]).is_integer():
             return match[0]
-        lead = match["lead"] or ("" if match["owns"] else "in ")
+        is_subject = not match.start() and re.match(r" (?:was|is|has|had|saw)\b", text[match.end() :])
+        lead = match["lead"] or ("" if match["owns"] or is_subject else "in ")
         return f"{lead}{today.year - int(back[0])}{match['owns'] or ''}"
 
     # "The last year" and "about ten years ago" are spans or guesses, not calendar years.
@@ -75,8 +84,10 @@ def _opponent(text: str, speaker: str | None, context: Context) -> str:
 def _first_person(text: str, speaker: str | None, context: Context) -> str:
     """Only a lone "I", and only with a verb whose form is known, so that the sentence stays grammatical."""
     me = _person(speaker, context)
-    match = re.search(rf"\bI ?(['’]m|['’]ve|am|(?:never )?(?:{VERB}))\b", text)
+    match = re.search(rf"\bI\b ?(['’]m|['’]ve|am|(?:never )?(?:{VERB}))\b", text)
     if not me or not match or len(re.findall(r"\b(?:I|me|my)\b", text, re.IGNORECASE)) > 1:
+        return text
+    if re.search(r"\b[A-Z]\w* $", text[: match.start()]):  # Perhaps a numeral: "World War I".
         return text
     verb = _THIRD_PERSON.get(match[1].replace("’", "'"), match[1])
     return f"{text[: match.start()]}{me.name} {verb}{text[match.end() :]}"
