@@ -97,7 +97,10 @@ def _without_keys(source: str) -> str:
     url = urlsplit(source)
     origin = f"{url.scheme}://{url.netloc.rpartition('@')[2]}"
     query = urlencode([pair for pair in parse_qsl(url.query) if pair[0] == "v"])
-    return f"{origin}{url.path}?{query}".rstrip("?") if url.scheme in ("http", "https") else origin
+    is_page = url.scheme in ("http", "https") and not url.path.lower().endswith(
+        (".m3u8", ".mpd", ".flv", ".ts")
+    )
+    return f"{origin}{url.path}?{query}".rstrip("?") if is_page else origin
 
 
 def _measure(packed: zipfile.ZipFile, name: str) -> None:

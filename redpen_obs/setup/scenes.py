@@ -54,6 +54,7 @@ def place(settings: ObsSettings, url: str, scenes: Sequence[str]) -> None:
             for item in source.items(obs, scene):
                 if item["sourceName"] == overlay.source.name:
                     obs.ask("RemoveSceneItem", sceneName=scene, sceneItemId=item["sceneItemId"])
+        overlay.install(obs, scenes)  # A chosen scene may have had it only through one nested in it.
 
 
 def remove(settings: ObsSettings, url: str) -> None:

@@ -46,8 +46,13 @@ def test_importing_never_replaces_a_show():
 
 def test_a_streams_key_does_not_travel():
     inputs = ["rtmp://user:SECRET@host.example/live/SECRET", "https://video.example/watch?v=abc&token=SECRET"]
+    inputs.append("https://host.example/live/SECRET/index.m3u8")
     copy = bundle.unpack(packed(Stage(inputs=inputs).save()), "The file")
-    assert shows.load(copy).inputs == ("rtmp://host.example", "https://video.example/watch?v=abc")
+    assert shows.load(copy).inputs == (
+        "rtmp://host.example",
+        "https://video.example/watch?v=abc",
+        "https://host.example",
+    )
 
 
 @pytest.mark.parametrize(
