@@ -10,7 +10,7 @@ from dataclasses import dataclass, fields
 from typing import Literal
 
 from redpen_obs.archive.published import Entry
-from redpen_obs.archive.timeline import Timeline, last_moment
+from redpen_obs.archive.timeline import Timeline, last_moment, where_spoken
 from redpen_obs.journal.check import AUTOMATIC, Airing, Approval
 from redpen_obs.journal.state import State
 
@@ -56,7 +56,7 @@ def rows(state: State, entries: Sequence[Entry], timelines: Sequence[Timeline]) 
     """The whole show, in order. A card that straddles two files has a row for each."""
     found = []
     for entry in entries:
-        said = next(((t.name, span[0]) for t in timelines if (span := t.spoken(entry.check))), None)
+        said = where_spoken(entry.check, timelines)
         for row in _history(state, entry, timelines):
             row.time, row.show_s = wall_time(state, row.show_s), round(row.show_s, 3)
             row.retracted = entry.retracted

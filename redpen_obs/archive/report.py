@@ -9,9 +9,8 @@ from dataclasses import dataclass
 
 from redpen_obs.archive import pages
 from redpen_obs.archive.published import Entry
-from redpen_obs.archive.timeline import Timeline, last_moment
+from redpen_obs.archive.timeline import Timeline, last_moment, where_spoken
 from redpen_obs.config import Settings
-from redpen_obs.journal.check import Check
 from redpen_obs.journal.document import coverage, document
 from redpen_obs.journal.state import State
 
@@ -39,7 +38,7 @@ def private_files(
         settings.graphics,
         state_id=state.id,
         length_s=last_moment(state),
-        checks=[(check, _place(check, timelines)) for check in state.checks.values()],
+        checks=[(check, where_spoken(check, timelines)) for check in state.checks.values()],
         public={entry.check.id for entry in entries},
         statuses=Counter(check.status for check in state.checks.values()).most_common(),
         tally=pages.tally(check.label for check in state.checks.values()),
@@ -66,8 +65,3 @@ def latency(state: State) -> list[Delay]:
             p90_s = waits[math.ceil(0.9 * len(waits)) - 1]
             delays.append(Delay(step, len(waits), statistics.median(waits), p90_s, waits[-1]))
     return delays if state.mode == "live" else []
-
-
-def _place(check: Check, timelines: Sequence[Timeline]) -> tuple[str, float] | None:
-    """The file in which the claim was spoken, and where."""
-    return next(((t.name, span[0]) for t in timelines if (span := t.spoken(check))), None)

@@ -164,3 +164,8 @@ def _joined(timeline: Timeline, first: Recording, covered: float) -> None:
     start = max(first.at - first.position_s, covered)
     estimated = first.position_s > SLACK_S
     timeline.add(start, first.at, first.position_s - (first.at - start), estimated=estimated)
+
+
+def where_spoken(check: Check, timelines: Sequence[Timeline]) -> tuple[str, float] | None:
+    """The file in which the claim was spoken, and where."""
+    return next(((t.name, span[0]) for t in timelines if (span := t.spoken(check))), None)

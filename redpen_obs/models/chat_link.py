@@ -30,6 +30,7 @@ STRIKES = 3
 """Unusable answers in a row, at one stage, that count as a fault."""
 TURNS = 3
 """A call may wait this many deadlines for its turn."""
+_CLOSED = ("Red Pen has stopped using this model.", "Recheck the claim.")
 
 
 class ChatLink:
@@ -65,7 +66,7 @@ class ChatLink:
     def ask(self, stage: Stage, request: Request, check: str | None = None) -> Reply:
         """Raises `ServerFault` or `Busy`."""
         if self._closed:
-            raise ServerFault("Red Pen has stopped using this model.", "Recheck the claim.")
+            raise ServerFault(*_CLOSED)
         asked = time.monotonic()
         wait_s = self._settings.timeout_s * TURNS
         if request.model not in self._loaded:
@@ -112,7 +113,7 @@ class ChatLink:
         """Leaves the model loaded for a few minutes, for the next command."""
         self._closed = True
         self._nudge.set()
-        self._scheduler.abandon(ServerFault("Red Pen has stopped using this model.", "Recheck the claim."))
+        self._scheduler.abandon(ServerFault(*_CLOSED))
         self._release(after_s=LINGER_S, timeout_s=0.4)
         self._server.close()
 

@@ -1,8 +1,6 @@
 """Runs small BERT and RoBERTa models on the CPU, in 8 bits, without PyTorch."""
 
 import hashlib
-import subprocess
-import sys
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -93,11 +91,8 @@ def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
 def _convert(repo: str, delta: Path | None, target: Path) -> None:
     """Converts in a process of its own, so that the full-size weights never weigh on this one."""
     files = [hub.fetch(repo, name) for name in ("config.json", "tokenizer.json", "model.safetensors")]
-    arguments = [str(path) for path in (target, *files, delta) if path]
-    command = [sys.executable, "-P", "-m", "redpen_obs.models.encoder_conversion", *arguments]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
-    if done.returncode:
-        reason = (done.stderr.strip().splitlines() or [f"exit status {done.returncode}"])[-1][:200]
+    converter = "redpen_obs.models.encoder_conversion"
+    if reason := hub.convert_apart(converter, target, *files, *([delta] if delta else [])):
         raise hub.Unavailable(
             f"Could not prepare the model {repo} ({reason}).", "Check the free disk space and memory."
         )

@@ -1,6 +1,7 @@
 """Fetches model files from Hugging Face and keeps converted copies, never half-written."""
 
 import shutil
+import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -58,3 +59,12 @@ def built(name: str, build: Callable[[Path], None]) -> Path:
             finally:
                 shutil.rmtree(scratch, ignore_errors=True)
     return target
+
+
+def convert_apart(module: str, *files: Path) -> str | None:
+    """Runs a converter in a process of its own, to keep its memory out of this one. Gives why it failed."""
+    command = [sys.executable, "-P", "-m", module, *map(str, files)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
+    if not done.returncode:
+        return None
+    return (done.stderr.strip().splitlines() or [f"exit status {done.returncode}"])[-1][:200]

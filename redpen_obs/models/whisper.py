@@ -4,8 +4,6 @@ import hashlib
 import json
 import re
 import shutil
-import subprocess
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -110,10 +108,7 @@ def _convert(checkpoint: Fetch, target: Path) -> None:
     for filename in ("tokenizer.json", "preprocessor_config.json"):
         shutil.copyfile(checkpoint(filename), target / filename)
     files = [checkpoint(name) for name in ("config.json", "generation_config.json", "model.safetensors")]
-    command = [sys.executable, "-P", "-m", f"{__name__}_convert", *map(str, (*files, target))]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
-    if done.returncode:
-        reason = (done.stderr.strip().splitlines() or [f"exit status {done.returncode}"])[-1][:200]
+    if reason := hub.convert_apart(f"{__name__}_convert", *files, target):
         raise RedPenError(
             f"Could not convert the Whisper checkpoint {files[-1]} ({reason}).",
             "It must be whole, and hold 16-bit or 32-bit floats. Check the free disk space and memory too.",
