@@ -217,7 +217,7 @@ def _fetch_models(settings: Settings) -> None:
     from redpen_obs.checking.engines import Engines
     from redpen_obs.evidence.ranking import Ranker
     from redpen_obs.listen import gpu, model_choice
-    from redpen_obs.models import speaker, whisper, whisper_decoder
+    from redpen_obs.models import speaker, whisper
 
     listen = settings.listen
     names = [listen.whisper]
@@ -226,7 +226,7 @@ def _fetch_models(settings: Settings) -> None:
         names.append(model_choice.LARGER)
     for folder in map(whisper.prepare, names):
         if device == "cpu":
-            whisper_decoder.prepare(folder)
+            whisper.graphs(folder)
     if listen.voices:
         speaker.shared(listen.voice_model)
     Ranker(threads=1).load()

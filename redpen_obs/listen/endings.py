@@ -71,5 +71,11 @@ def span(frames: Sequence[float], frame_s: float) -> tuple[float, float]:
     return frames[first], frames[last - 1] + frame_s
 
 
+def next_start(end: float, frames: Sequence[float], frame_s: float) -> float:
+    """When the speech in these frames begins anew after a word. Whisper ends a word a little early."""
+    soon = [end, *frames[: round(0.4 / frame_s) + 1]]
+    return next((later - frame_s for at, later in pairwise(soon) if later - at > 1.5 * frame_s), end + 0.1)
+
+
 def _break_merit(before: Word, after: Word) -> tuple[bool, bool, float]:
     return not number_may_go_on(before), before.text.endswith(","), after.end - before.start

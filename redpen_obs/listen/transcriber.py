@@ -1,8 +1,9 @@
 """Turns the sound on one tape into whole sentences, as soon as each has ended.
 
-Whisper runs at every pause, and every two seconds when there is none. Its newest words stay open and are
-heard again with what follows, so a cut word or half a number does no harm. Older words are settled: the next
-window overlaps the last few of them, and Whisper is made to begin with those, so none is lost or doubled.
+Whisper runs at every pause, and every second when there is none. Its newest words stay open and are heard
+again with what follows, so a cut word or half a number does no harm. Older words are settled, and Whisper is
+made to begin with them. A window that only grows is cheap to hear again. When it must move, it still overlaps
+the last few settled words, so none is lost or doubled.
 """
 
 from bisect import bisect
@@ -18,8 +19,8 @@ from redpen_obs.listen.words import Word, text_of
 
 PAUSE_S = 0.31
 """Whisper runs after this much silence,"""
-RUN_S, HURRIED_RUN_S = 2.0, 9.0
-"""or after this much speech,"""
+FIRST_RUN_S, RUN_S, HURRIED_RUN_S = 2.0, 1.0, 9.0
+"""or after this much speech (of a shorter first piece it makes up words),"""
 BREATH_S, CONFIRM_S = 0.12, 0.5
 """or soon after a breath, to hear from the next words whether a sentence ended there."""
 LIKELY_STOP = 0.8
@@ -27,11 +28,14 @@ LIKELY_STOP = 0.8
 SHORTEST_SENTENCE_S = 0.8
 SHORTEST_WORD_S = 0.12
 LONGEST_WORD_S, LONGEST_NUMBER_S = 1.5, 3.5
-LONGEST_WINDOW_S = 13.0
+MOVED_WINDOW_S, LONGEST_WINDOW_S = 10.0, 16.0
 MARGIN_S = 0.3
 OPEN_S, OVERLAP_S = 2.4, 1.0
 """Words that are settled sooner, with less heard after them, are wrong more often."""
+LEFT_OVER_S, SURE_STOP = 0.5, 0.6
+"""A sentence has ended if this much speech follows a stop that is this likely."""
 PROMPT_WORDS = 20
+"""They are of the sentence in progress. Shown the sentence before, Whisper may say it again."""
 _STEP_FRAMES = 16
 
 
@@ -54,7 +58,6 @@ class Transcriber:
         self._wanted = wanted
         self._on_sentence = on_sentence
         self._detector = SpeechDetector()
-        self._said: deque[Word] = deque(maxlen=PROMPT_WORDS)
         self.restart(0.0)
 
     def restart(self, position: float) -> None:
@@ -69,7 +72,7 @@ class Transcriber:
         """When each frame of speech began, since the last silence that ended a sentence."""
         self._window_start = self._heard_to = self.position
         self._unheard_s = 0.0
-        self._run_s = RUN_S
+        self._run_s = FIRST_RUN_S
         self._overlap: list[Word] = []
         self._settled: list[Word] = []
         self._open: list[Word] = []
@@ -91,6 +94,8 @@ class Transcriber:
         """Ends the sentence in progress."""
         if self._unheard_s >= SHORTEST_WORD_S:
             self._hear()
+        if self._unheard_s >= SHORTEST_WORD_S:  # Whisper stopped early.
+            self._hear()
         if self._open:
             self._say([*self._settled, *self._open[:-1], replace(self._open[-1], end=self._voice_end)])
         self._rest()
@@ -105,7 +110,7 @@ class Transcriber:
         due = self._unheard_s >= (HURRIED_RUN_S if hurry else self._run_s)
         if due or self.position - self._heard_to > HURRIED_RUN_S:
             self._hear()
-            self._unheard_s = SHORTEST_WORD_S if self._open else 0.0  # The last word was cut.
+            self._unheard_s = max(self._unheard_s, SHORTEST_WORD_S)  # The last word was cut.
             if self._awaits_first_word() or (self._open and self._open[-1].stop_chance >= LIKELY_STOP):
                 self._run_s = CONFIRM_S + SHORTEST_WORD_S
 
@@ -143,15 +148,18 @@ class Transcriber:
         if words and words[0].is_punctuation:
             self._punctuate(words.pop(0))
         self._open = words or self._open
-        if self._hear_remainder(end) or words:
+        is_noise = not self._open and self.position > self._voice_end  # Cut speech may yet be made out.
+        if words and (rest := self._start_of_the_rest()):
+            self._end_sentence_before(rest)
+        elif self._hear_remainder(end) or words:
             self._settle()
-        elif not self._open or self.position - self._window_start > LONGEST_WINDOW_S:
+        elif is_noise or self.position - self._window_start > LONGEST_WINDOW_S:
             self.flush()
 
     def _transcribe(
         self, start: float, end: float, overlap: Sequence[Word], draft: Sequence[Word]
     ) -> list[Word]:
-        before = [word for word in (*self._said, *self._settled) if word.start < start][-PROMPT_WORDS:]
+        before = [word for word in self._settled if word.start < start][-PROMPT_WORDS:]
         return self.recognizer.hear(
             self._tape.read(start, end),
             start,
@@ -165,14 +173,34 @@ class Transcriber:
         if self._settled and self._overlap and self._settled[-1].text[-1].isalnum():
             self._settled[-1] = self._overlap[-1] = self._settled[-1].joined(mark)
 
+    def _start_of_the_rest(self) -> float | None:
+        """Whisper likes to stop with a sentence, though more is said. Gives when that more begins."""
+        last = self._open[-1]
+        after = [at for at in self._voiced if at >= last.end]
+        is_over = last.stop_chance >= SURE_STOP and endings.sounds_final(self._settled + self._open)
+        if not is_over or len(after) * FRAME_S < LEFT_OVER_S * (2 if last.has_digits else 1):
+            return None
+        start = endings.next_start(last.end, after, FRAME_S)
+        return start if self._speech_since(start) >= MARGIN_S else None
+
+    def _end_sentence_before(self, rest: float) -> None:
+        """What follows gets a window of its own."""
+        words = self._settled + self._open
+        self._say(words[self._say_finished(words) :])
+        self._window_start, self._overlap, self._settled, self._open = rest, [], [], []
+        self._unheard_s, self._run_s = self._speech_since(rest), FIRST_RUN_S
+
+    def _speech_since(self, start: float) -> float:
+        return (len(self._voiced) - bisect(self._voiced, start)) * FRAME_S
+
     def _hear_remainder(self, end: float) -> bool:
-        """Whisper may stop early, as at a change of speaker. Hears what its last word leaves over."""
+        """Whisper may stop within a sentence, as at a change of speaker. Hears what it leaves over."""
         if not self._open:
             return False
         last = self._open[-1]
-        first = bisect(self._voiced, last.start)
-        if (len(self._voiced) - first) * FRAME_S < (LONGEST_NUMBER_S if last.has_digits else LONGEST_WORD_S):
+        if self._speech_since(last.start) < (LONGEST_NUMBER_S if last.has_digits else LONGEST_WORD_S):
             return False
+        first = bisect(self._voiced, last.start)
         start = self._voiced[first + round((1.2 if last.has_digits else 0.4) / FRAME_S)]
         words = [word for word in self._transcribe(start, end, [], []) if not word.is_punctuation]
         if words:
@@ -181,25 +209,31 @@ class Transcriber:
         return bool(words)
 
     def _settle(self) -> None:
-        """Gives out the sentences that another follows, and moves the window up to the open words."""
+        """Gives out the finished sentences, and moves a window that has grown long up to the open words."""
         words, first_open = self._settled + self._open, len(self._settled)
         young = sum(word.end > self._voice_end - OPEN_S for word in self._open)
         cut = max(len(words) - max(young, 2), first_open)
         lowest = max(first_open, cut - 6)
         while cut > lowest and endings.number_may_go_on(words[cut - 1]):
             cut -= 1
-        given = 0
-        for end in endings.breaks(words):
-            self._say(words[given:end])
-            given = end
+        given = self._say_finished(words)
         cut = max(cut, given)
         self._settled, self._open = words[given:cut], words[cut:]
-        if past := self._overlap + words[first_open:cut]:
+        self._overlap = past = self._overlap + words[first_open:cut]
+        if past and self.position - self._window_start > MOVED_WINDOW_S:
             self._overlap = past[-max(sum(word.start >= past[-1].end - OVERLAP_S for word in past), 1) :]
             if len(self._overlap) < len(past):
                 self._window_start = max(self._window_start, self._overlap[0].start)
         if self.position - self._window_start > LONGEST_WINDOW_S:  # Few words in much sound: singing, say.
             self.flush()
+
+    def _say_finished(self, words: list[Word]) -> int:
+        """Gives out the sentences that another follows, and counts their words."""
+        given = 0
+        for end in endings.breaks(words):
+            self._say(words[given:end])
+            given = end
+        return given
 
     def _say(self, words: list[Word]) -> None:
         """Whisper's times spill into the pauses around a sentence, so they are trimmed to the speech."""
@@ -210,5 +244,4 @@ class Transcriber:
         start, end = endings.span(inside or [min(start, end)], FRAME_S)
         words[0] = replace(words[0], start=start)
         words[-1] = replace(words[-1], end=end)
-        self._said += words
         self._on_sentence(words)

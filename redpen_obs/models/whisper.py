@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any, Literal
 
 from redpen_obs import paths
 from redpen_obs.errors import RedPenError
@@ -16,6 +17,9 @@ from redpen_obs.models import hub
 _SIZES = re.compile(r"(tiny|base|small|medium)(\.en)?|large-v[23]")
 _TURBO = ("mobiuslabsgmbh/faster-whisper-large-v3-turbo", "openai/whisper-large-v3-turbo")
 _FILES = ("model.bin", "config.json", "tokenizer.json", "vocabulary.*")
+_GRAPHS = ("encoder.onnx", "encoder.bin", "decoder.onnx", "decoder.bin")
+_FORMAT = 2
+"""Rises whenever the conversion to ONNX would write something else."""
 _REMEDY = (
     "Use tiny, base, small, medium, large-v3 or turbo, a Hugging Face name such as openai/whisper-base, "
     "or a folder that holds a Whisper model."
@@ -41,6 +45,35 @@ def prepare(name: str) -> Path:
     if (kept := hub.folder(_key(name))).is_dir() and not _is_whole(kept):
         shutil.rmtree(kept, ignore_errors=True)
     return hub.built(_key(name), partial(_build, *_origins(name)))
+
+
+def graphs(model: Path) -> Path:
+    """The folder of the ONNX graphs that run this model on a CPU. Converts it on first use."""
+
+    def build(target: Path) -> None:
+        if reason := hub.convert_apart(f"{__name__}_graphs", model, target):
+            remedy = "Check the model's files, and the free disk space and memory."
+            raise RedPenError(f"Could not prepare the Whisper model in {model} ({reason}).", remedy)
+
+    stamp = f"{model.resolve()} {(model / 'model.bin').stat().st_mtime_ns}"
+    return hub.built(f"whisper-{hashlib.sha256(stamp.encode()).hexdigest()[:16]}-{_FORMAT}", build, _GRAPHS)
+
+
+def session(model: Path, side: Literal["encoder", "decoder"], threads: int) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.enable_mem_pattern = threads, False
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.x64quantprecision", "1")  # Older CPUs' 8-bit sums can overflow.
+    file = graphs(model) / f"{side}.onnx"
+    return onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
+
+
+def bands(model: Path) -> int:
+    """How many mel bands the model hears."""
+    file = model / "preprocessor_config.json"
+    return int(json.loads(file.read_bytes())["feature_size"]) if file.is_file() else 80
 
 
 def check(name: str) -> None:

@@ -70,7 +70,7 @@ def test_every_word_comes_out_once_and_in_order(pieces):
 def test_talk_without_a_stop_is_still_given_out_in_bounded_pieces(word):
     said, longest_s = run([(word, 0.3, 0)] * 400)
     assert sum(len(text.split()) for text, _, _ in said) == 400
-    assert max(end - start for _, start, end in said) < 35 and longest_s < 15
+    assert max(end - start for _, start, end in said) < 35 and longest_s < 17
 
 
 @pytest.mark.parametrize(
@@ -93,3 +93,18 @@ def test_the_tape_keeps_only_its_last_minutes():
         tape.write(np.full((KEPT_S - 10) * RATE, level, np.float32))
     assert not tape.read(0, 5).any() and not tape.read(tape.end, tape.end + 1).any()
     assert np.allclose(tape.read(KEPT_S - 11, KEPT_S + 1)[[0, -1]], [0.25, 0.5], atol=1e-3)
+
+
+def test_a_sentence_is_given_out_though_whisper_will_not_go_past_it(monkeypatch):
+    hear, heard_to = Oracle.hear, []
+
+    def stop_at_the_first_stop(oracle, sound, at, **hints):
+        words = hear(oracle, sound, at, **hints)
+        heard_to.append(at + len(sound) / RATE)
+        return words[: next((n for n, word in enumerate(words, 1) if word.text.endswith(".")), len(words))]
+
+    monkeypatch.setattr(Oracle, "hear", stop_at_the_first_stop)
+    texts = ["Taxes went up in every state.", "Wages stayed where they were all year.", "Nobody noticed it."]
+    said, _ = run([(word, 0.4, 0) for text in texts for word in text.split()])
+    assert [text for text, _, _ in said] == texts
+    assert max(np.diff(heard_to)) < 2.1
