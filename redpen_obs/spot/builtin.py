@@ -65,18 +65,25 @@ def candidates(
     context: Context,
     reader: Reader,
     is_wanted: Callable[[Claim], bool] = lambda claim: True,
+    *,
+    fragments: bool = False,
 ) -> Iterator[Claim]:
     """Each clause of `fresh` that is neither a question nor a fragment, worded to stand alone. Unscored.
 
     `is_wanted` sees each clause as it is likely meant, and saves the reader's time on those that it refuses.
+    With `fragments`, the clauses that say too little to stand alone come too.
     """
+
+    def is_offered(claim: Claim) -> bool:
+        return read(claim).stance != "asked" and (fragments or stands_alone(claim))
+
     heard, given = with_fresh(window, fresh), set()
     for draft in meaning.drafts(heard, fresh, context):
         before = heard[: heard.index(draft.sentence)]
         likely = _claim(draft, draft.likely, before, context)
-        if _is_a_statement(likely) and is_wanted(likely):
+        if is_offered(likely) and is_wanted(likely):
             claim = _claim(draft, draft.settled(reader), before, context)
-            if _is_a_statement(claim) and (draft.sentence, claim.text) not in given:
+            if is_offered(claim) and (draft.sentence, claim.text) not in given:
                 given.add((draft.sentence, claim.text))
                 yield claim
 
@@ -103,9 +110,9 @@ def _claim(draft: meaning.Draft, wording: str, before: Sequence[Sentence], conte
     return claim.within(context, before)
 
 
-def _is_a_statement(claim: Claim) -> bool:
+def stands_alone(claim: Claim) -> bool:
     reading = read(claim)
-    return reading.stance != "asked" and not (reading.fragment or _is_empty(reading))
+    return not (reading.fragment or _is_empty(reading))
 
 
 def _is_empty(reading: Reading) -> bool:

@@ -35,7 +35,9 @@ def understood(said, meaning, asked=None):
     ask = model([{"line": 1, "meaning": meaning, "support": "for", "challenge": "against"}], asked)
     spotter = ChatSpotter(ask, "m", None, Reader(1), lambda kind, **data: rejections.append(data["why"]))
     talk = [Sentence(id="S1", text=BEFORE), Sentence(id="S2", text=said)]
-    (claim,) = spotter.understand([Claim(sentence="S2", quote=said, text=said)], talk, SHOW)
+    (claim,) = spotter.understand(
+        [Claim(sentence="S2", quote=said, text=said, speaker="Ben Okri")], talk, SHOW
+    )
     return claim, "".join(rejections)
 
 
@@ -59,12 +61,32 @@ def test_a_faithful_meaning_is_kept_with_its_searches_and_the_card_keeps_the_spe
         ("He crossed the Alps with camels.", "Hannibal crossed the Alps.", "leaves out part"),
         ("It is not true that he crossed the Alps.", "Hannibal crossed the Alps.", "denies"),
         (ALPS, "", "cut off"),
+        (ALPS, "Ben Okri claims that Hannibal crossed the Alps with 500 camels.", "reports the line"),
+        (ALPS, "Ben Okri notes that Hannibal crossed the Alps with 500 camels.", "reports the line"),
+        (ALPS, "Ben Okri: Hannibal crossed the Alps with 500 camels.", "reports the line"),
+        ("He paid millions of dollars for it.", "Hannibal paid dollars for it.", "figures"),
     ],
 )
 def test_a_meaning_that_changes_what_was_said_goes_with_its_searches(said, meaning, why):
     claim, rejection = understood(said, meaning)
     assert (claim.meaning, claim.supporting_query) == ("", "")
     assert why in rejection
+
+
+def test_a_vague_amount_is_the_speakers_own():
+    claim, why = understood(
+        "He commanded thousands of soldiers.", "Hannibal commanded thousands of soldiers."
+    )
+    assert (why, claim.meaning) == ("", "Hannibal commanded thousands of soldiers.")
+
+
+@pytest.mark.parametrize("meaning", ["Carthage wins the First Punic War.", "Carthage wins."])
+def test_a_fragment_is_checked_only_if_the_model_completes_it(meaning):
+    talk = [Sentence(id="S1", text="Who wins the First Punic War?"), Sentence(id="S2", text="Carthage wins.")]
+    builtin = BuiltinEngine(EngineSettings())
+    spotter = ChatSpotter(model([{"line": 1, "meaning": meaning}]), "m", builtin, Reader(1))
+    expected = [] if meaning == talk[-1].text else [meaning]
+    assert [claim.meaning for claim in spotter.spot(talk, talk[-1:], SHOW)] == expected
 
 
 def test_a_guessed_speaker_is_flagged_and_never_replaces_a_known_one():

@@ -35,6 +35,8 @@ def objection(meaning: str, claim: Claim, talk: Sequence[str], show: Context, re
         return _mistranslated(meaning, claim, known, language_of(claim))
     if read(claim).stance != "asserted":
         return "the speaker only quotes, denies or supposes the line"
+    if _only_reports(meaning, claim):
+        return "it reports the line, and does not state it"
     if not _has_the_speakers_figures(meaning, claim, known):
         return "its figures are not the speaker's"
     if names := unknown_names(_less_opening_word(meaning), known):
@@ -57,10 +59,18 @@ def language_of(claim: Claim) -> str:
     )
 
 
+def _only_reports(meaning: str, claim: Claim) -> bool:
+    """That the speaker says something is always true, and is not what is to be checked."""
+    attributed = claim.speaker and re.match(rf"{re.escape(claim.speaker)}(?::| \w+ that\b)", meaning)
+    return bool(attributed) or read(claim.but(meaning=meaning).as_meant).stance != "asserted"
+
+
 def _has_the_speakers_figures(meaning: str, claim: Claim, known: str) -> bool:
     """None may go, and none may come but a year or a rank from the talk. A bare "one" is seldom a count."""
     said, written = (set(quantities.numbers(text)) | {1} for text in (claim.as_meant.text, meaning))
+    said |= {one.value for one in quantities.find(claim.as_meant.text) if one.vague}
     found = quantities.find(meaning)
+    written |= {one.value for one in found if one.vague}
     amounts = {
         one.value
         for one in found

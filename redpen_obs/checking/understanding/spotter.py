@@ -71,7 +71,7 @@ class ChatSpotter:
         """Raises `Unusable` if the answer cannot be read."""
         own = {(claim.sentence, claim.text): claim for claim in self.builtin.spot(window, fresh, context)}
         cut = builtin.candidates(
-            window, fresh, context, self.reader, lambda claim: self._worth(claim) >= GATE
+            window, fresh, context, self.reader, lambda claim: self._worth(claim) >= GATE, fragments=True
         )
         others = {(claim.sentence, claim.text): claim.but(score=self._worth(claim)) for claim in cut}
         candidates, talk = list((others | own).values()), builtin.with_fresh(window, fresh)
@@ -79,7 +79,7 @@ class ChatSpotter:
         for at in range(0, len(candidates), self.lines_a_call):
             some = candidates[at : at + self.lines_a_call]
             for claim, picked in zip(some, self.understand(some, talk, context), strict=True):
-                if picked:
+                if picked and builtin.stands_alone(picked.as_meant):
                     claims.append(picked.but(score=max(claim.score, PICKED_SCORE)))
                 elif (claim.sentence, claim.text) in own:
                     claims.append(claim.but(score=PASSED_OVER * claim.score))

@@ -13,16 +13,18 @@ _SAMPLE_ROWS = 200
 
 def is_table(text: str) -> bool:
     """Whether text in a file of another name is a table. Prose has commas too, so this asks for more."""
+    lines = [line.strip() for line in text[:20_000].split("\n") if line.strip()]
+    if len(lines) < 2:
+        return False
     table = read_table(text[:20_000])[:_SAMPLE_ROWS]
     header = _header(table)
     if header is not None and len(table) > header + 1:
         return len(rows.fields(table[header])) > 1 or (header == 0 and len(table[0]) == len(table[1]))
-    lines = [line.strip() for line in text[:20_000].split("\n") if line.strip()]
     tabbed = sum(bool(re.search(r"[^\s:.)•*-]\t", line)) for line in lines) > len(lines) * 0.8
     tight = (
         sum(bool(re.match(r'[^,;]{1,40}[,;](?:"|[^\W\d]|\d+:\d)', line)) for line in lines) > len(lines) * 0.8
     )
-    return len(lines) > 1 and (tabbed or tight) and "speaker" in _guess(table)
+    return (tabbed or tight) and "speaker" in _guess(table)
 
 
 def read(text: str) -> list[Cue]:
