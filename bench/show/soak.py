@@ -1,4 +1,6 @@
-"""Leaves Red Pen running under a scripted producer, with `builtin` and the Factbook as the library.
+"""Leaves Red Pen running under a scripted producer, with `builtin`.
+
+Its libraries are the Factbook, the statistics and the published checks.
 
 python -m bench.show.soak DATA live [--minutes 60]
     Real OBS loops a real broadcast and records. Red Pen hears it through the sound device.
@@ -31,6 +33,7 @@ from tests.rig.pulse import MONITOR
 TURN_S = 30
 """Show time between the producer's turns."""
 BASELINE_S = 120
+LIBRARIES = ("factbook", "statistics", "factchecks/politifact.json")
 EVENT_OF = {"approve": "approved", "take": "aired", "reject": "rejected"}
 
 
@@ -90,7 +93,8 @@ def main():
             time.sleep(BASELINE_S)
             report_frames("without Red Pen", before, frames(obs))
         input = MONITOR if live else debate(data, folder / "debate.vtt", show_s, show_s / seconds)
-        daemon = stack.enter_context(Daemon(folder / "home", input=input, library=data / "factbook", obs=obs))
+        libraries = [part for name in LIBRARIES for part in ("--library", data / name)]
+        daemon = stack.enter_context(Daemon(folder / "home", *libraries, input=input, library=None, obs=obs))
         until(lambda: daemon.ready().state()["sentences"], 300)
         before, producer = obs and frames(obs), Producer(daemon, data)
         producer.work(seconds, TURN_S if live else TURN_S * seconds / show_s)

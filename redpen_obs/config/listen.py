@@ -37,7 +37,7 @@ class ListenSettings(Section):
     processor: Literal["auto", "cpu"] = "auto"
     """With "auto", Whisper runs on an NVIDIA card if a trial there succeeds."""
     threads: int = Field(default=2, ge=1, le=64)
-    """The most CPU threads that Whisper may use."""
+    """CPU threads for Whisper. Half of them follow the speech, and half hear its numbers a second time."""
     max_lag_s: float = Field(default=20, ge=2, le=120)
     """When hearing falls this many seconds behind, it skips to live."""
 

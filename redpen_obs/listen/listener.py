@@ -31,7 +31,6 @@ log = logging.getLogger(__name__)
 
 LAG_WARNING_S = 4
 LONGEST_CLIP_S = 60
-_GIVE_WAY_S = 2
 _WORST_FIRST = ("fault", "warn", "off", "ok")
 
 OnVoice = Callable[[str, Sequence[Sentence], str | None], None]
@@ -78,7 +77,7 @@ class Listener:
         self._tells_voices, self._paced = show is not None and settings.voices, paced
         self._unheard: list[RedPenError] = []
         self._settings, self._on_sentence, self._trace, self._origin = settings, on_sentence, trace, origin
-        self._stop, self._sound, self._idle = threading.Event(), threading.Event(), threading.Event()
+        self._stop, self._sound = threading.Event(), threading.Event()
         self._tracks = [
             Track(
                 feed,
@@ -164,7 +163,7 @@ class Listener:
         return None if sound is None else wav(sound)
 
     def rehear(self, start: float, end: float, text: str) -> Rehearing:
-        """Hears the numbers in `text`, said in that span, a second time. Blocks for a second or so."""
+        """Hears the numbers in `text`, said in that span, a second time. Blocks for up to a second."""
         with self._rehearing:
             spoken = self._memory.during(start, end)
             second = (rehear(said.words, text, partial(self._readings, said.tape)) for said in spoken)
@@ -173,7 +172,6 @@ class Listener:
     def _readings(self, tape: Tape, start: float, end: float) -> list[tuple[str, float]]:
         assert self._recognizer
         sound = tape.read(start - 0.2, end + 0.2)
-        self._idle.wait(_GIVE_WAY_S)
         return self._recognizer.readings(sound, self._vocabulary()) if sound.any() else []
 
     def _hearing_status(self) -> Status:
@@ -216,7 +214,6 @@ class Listener:
             self.error = RedPenError(f"Whisper {self._settings.whisper} did not load ({error}).", remedy)
         finally:
             self._stop.set()
-            self._idle.set()
             for track in self._tracks:
                 track.join(0.3)
             self.finished.set()
@@ -255,12 +252,10 @@ class Listener:
         while not self._stop.is_set():
             self._sound.clear()
             ended = all(track.channel.ended for track in self._tracks)
-            self._idle.clear()
             if sum(self._step(track) for track in self._tracks):
                 continue
             if ended:
                 return
-            self._idle.set()
             self._sound.wait(1)
 
     def _step(self, track: Track) -> bool:

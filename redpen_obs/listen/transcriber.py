@@ -19,7 +19,7 @@ from redpen_obs.listen.words import Word, text_of
 
 PAUSE_S = 0.31
 """Whisper runs after this much silence,"""
-FIRST_RUN_S, RUN_S, HURRIED_RUN_S = 2.0, 1.0, 9.0
+FIRST_RUN_S, RUN_S, HURRIED_RUN_S = 1.7, 1.0, 9.0
 """or after this much speech (of a shorter first piece it makes up words),"""
 BREATH_S, CONFIRM_S = 0.12, 0.5
 """or soon after a breath, to hear from the next words whether a sentence ended there."""
@@ -28,9 +28,9 @@ LIKELY_STOP = 0.8
 SHORTEST_SENTENCE_S = 0.8
 SHORTEST_WORD_S = 0.12
 LONGEST_WORD_S, LONGEST_NUMBER_S = 1.5, 3.5
-MOVED_WINDOW_S, LONGEST_WINDOW_S = 10.0, 16.0
+MOVED_WINDOW_S, LONGEST_WINDOW_S = 9.0, 16.0
 MARGIN_S = 0.3
-OPEN_S, OVERLAP_S = 2.4, 1.0
+OPEN_S, OVERLAP_S = 1.8, 1.0
 """Words that are settled sooner, with less heard after them, are wrong more often."""
 LEFT_OVER_S, SURE_STOP = 0.5, 0.6
 """A sentence has ended if this much speech follows a stop that is this likely."""
@@ -187,7 +187,8 @@ class Transcriber:
         """What follows gets a window of its own."""
         words = self._settled + self._open
         self._say(words[self._say_finished(words) :])
-        self._window_start, self._overlap, self._settled, self._open = rest, [], [], []
+        self._window_start = self._heard_to = rest
+        self._overlap, self._settled, self._open = [], [], []
         self._unheard_s, self._run_s = self._speech_since(rest), FIRST_RUN_S
 
     def _speech_since(self, start: float) -> float:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 from faster_whisper.feature_extractor import FeatureExtractor
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -116,7 +117,11 @@ class Encoder:
         """The encoder's keys and values of all the frames so far, and the decoder's of the new ones."""
         feed = {"features": features[None], "counts": counts}
         feed |= {"frames": np.array(frames, np.int64), "places": np.array(places, np.int64)}
-        outputs = self._session.run(None, feed | {f"past{at}": part for at, part in enumerate(past)})
+        feed |= {f"past{at}": part for at, part in enumerate(past)}
+        options = onnxruntime.RunOptions()
+        if len(frames) == FRAMES:  # That takes 200 MB, which would otherwise be kept.
+            options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+        outputs = self._session.run(None, feed, options)
         return outputs[: len(past)], outputs[len(past) :]
 
     def _log_powers(self, sound: Floats, frames: int) -> Floats:

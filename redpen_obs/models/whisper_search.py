@@ -14,7 +14,7 @@ from redpen_obs.models.whisper_encoder import HIDDEN, Floats
 BEAMS, WIDE_BEAMS = 3, 5
 HOPELESS = 2.0
 """A beam that is this far behind the best, in log probability, is dropped."""
-CONVINCING = 0.7
+CONVINCING = 0.5
 """A token of the draft is kept without a search if it is this likely."""
 SENTENCE_BONUS = 0.5
 """A stop costs a token, and shares its chance with a comma, so a plain search runs sentences together."""

@@ -114,15 +114,15 @@ class Doctor:
 
     def _whisper(self) -> Diagnoses:
         try:
-            from faster_whisper import WhisperModel
+            from redpen_obs.listen.recognizer import Recognizer
         except (ImportError, OSError) as error:
             raise RedPenError("Whisper's library does not load.", whisper.remedy_for(error)) from None
 
         listen = self.settings.listen
         folder = whisper.prepare(listen.whisper)
         try:
-            WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=1)
-        except Exception:  # CTranslate2 and the tokenizer each have errors of their own.
+            Recognizer(folder, device="cpu", threads=1, language="auto")
+        except Exception:  # The converter, ONNX Runtime and the tokenizer each have errors of their own.
             remedy = "Choose another model, or delete that folder if Red Pen made it."
             raise RedPenError(f"The Whisper model in {folder} does not load.", remedy) from None
         self.whisper_path = folder
