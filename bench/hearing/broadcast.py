@@ -67,13 +67,16 @@ def main():
     parser.add_argument("--no-baseline", action="store_true")
     options = parser.parse_args()
     whisper.prepare("base")
+    delays = []
     for name in [options.clip] if options.clip else ["town-hall", "town-hall-2"]:
         clip = options.data / "speech" / f"{name}.mp3"
         with clip.with_name(f"{name}-speakers.csv").open(encoding="utf-8") as file:
             rows = list(csv.DictReader(file))
-        report_sentences(measure("Red Pen", replay, clip, rows), rows)
+        report_sentences(heard := measure("Red Pen", replay, clip, rows), rows)
+        delays += [item.at - item.sentence.end for item in heard]
         if not options.no_baseline:
             measure("baseline", lambda path: baseline(path, threads=1), clip, rows)
+    print("All sentences: median {:.2f} s, 90th percentile {:.2f} s".format(*np.percentile(delays, [50, 90])))
 
 
 if __name__ == "__main__":

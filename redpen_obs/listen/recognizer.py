@@ -1,5 +1,6 @@
 """Whisper, called on a few seconds at a time: from sound and text to timed words."""
 
+import re
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -21,6 +22,7 @@ from redpen_obs.models.whisper_search import Request
 TOKENS_PER_S = 9
 _MOST_TOKENS = 240
 """With the prompt, these fit the decoder's 448 places."""
+_LANGUAGE = re.compile(r"<\|([a-z]{2,3})\|>")
 _ENGLISH_ONLY_END = 50256
 """The token that ends a text in the models that know only English."""
 
@@ -88,9 +90,8 @@ class Recognizer:
 
     def _detect(self, sound: Sound) -> None:
         """Each stretch of speech votes, by its length. A language is kept once it is well ahead."""
-        names = (token.content for token in self._vocabulary.get_added_tokens_decoder().values())
-        codes = [code for name in names if (code := name.strip("<|>")).isalpha() and len(code) <= 3]
-        tokens = {code: self._vocabulary.token_to_id(f"<|{code}|>") for code in codes}
+        added = self._vocabulary.get_added_tokens_decoder().items()
+        tokens = {found[1]: number for number, one in added if (found := _LANGUAGE.fullmatch(one.content))}
         chances = self._whisper.languages(sound, self._tokens.sot, tokens)
         language = max(chances, key=chances.__getitem__)
         self._votes[language] = self._votes.get(language, 0) + chances[language] * len(sound) / RATE

@@ -40,6 +40,7 @@ class CardWhisper:
         return list(zip(result.sequences_ids, result.scores, strict=True))
 
     def languages(self, sound: Floats, start: int, tokens: dict[str, int]) -> dict[str, float]:
+        """CTranslate2 knows the tokens itself."""
         found = self._model.detect_language(self._encode(sound))[0]
         return {token.strip("<|>"): chance for token, chance in found}
 

@@ -32,6 +32,7 @@ class CpuWhisper:
         return self._decoder.readings(self._carefully(sound), request)
 
     def languages(self, sound: Floats, start: int, tokens: dict[str, int]) -> dict[str, float]:
+        """The chance of each language. `tokens` has the token of each, which follows the token `start`."""
         chances = self._decoder.chances_after(self._carefully(sound), start)
         total = sum(float(chances[token]) for token in tokens.values())
         return {language: float(chances[token]) / total for language, token in tokens.items()}

@@ -101,7 +101,7 @@ class Graph(GraphBuilder):
         return self._node("Gelu", convolved, domain="com.microsoft")
 
     def _model(self, inputs: dict[str, Any], outputs: list[str]) -> onnx.ModelProto:
-        by_head = [self._width // HEAD_WIDTH, "rows", HEAD_WIDTH]
+        by_head: list[int | str] = [self._width // HEAD_WIDTH, "rows", HEAD_WIDTH]
         graph = helper.make_graph(
             self._nodes,
             "whisper",

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from redpen_obs.config.engine import EngineSettings
-from redpen_obs.models.chat import TooSlow
 from redpen_obs.models.chat_link import connect
 from redpen_obs.models.chat_ollama import OllamaServer
 from redpen_obs.records import Context, Sentence
@@ -29,8 +28,6 @@ def engines(start, monkeypatch):
     ask, replies = OllamaServer.ask, Replies(Path(__file__).parent / "data" / "granite.jsonl")
 
     def record(request):
-        if "quotes" in str(request.schema):  # It never finished this answer in time.
-            raise TooSlow("It did not answer.")
         assert "RECORD_FROM" in os.environ, f"No reply is recorded for: {request.user}"
         return ask(connect(EngineSettings(url=os.environ["RECORD_FROM"])), request, 3600)
 
@@ -42,7 +39,7 @@ def engines(start, monkeypatch):
 
 def test_a_small_slow_model_gets_only_the_jobs_that_it_can_do(engines):
     assert engines.jobs == ["judging", "restating"]
-    assert "No research: it is too slow here." in engines.status().detail
+    assert "No research: its answer was rejected" in engines.status().detail
 
 
 def test_its_translations_are_kept_and_flagged(engines):

@@ -1,27 +1,35 @@
 """Research runs, replayed through the host against a local web.
 
-The replies in data/research.jsonl were written by a model to play each part. An id such as "@born in Ghent"
-stands for the passage of the prompt that holds those words.
+The replies in data/research.jsonl were written by a model to play each part. Those in
+data/granite-research.jsonl are what Granite 3.3 2B really answered in Ollama. To record them again, serve that
+model as `granite`, delete the file, and run these tests with the server's address in RECORD_FROM.
+
+An id such as "@born in Ghent" stands for the passage of the prompt that holds those words.
 """
 
 import json
+import os
 import re
 import time
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import pytest
 
 from redpen_obs.checking.research import Inquiry, Researcher, Tools, inquiry, tools
+from redpen_obs.config.engine import EngineSettings
 from redpen_obs.evidence import Retriever
 from redpen_obs.judge.chat import choosing
 from redpen_obs.models.chat import Interrupted, Reply
+from redpen_obs.models.chat_link import connect
 from redpen_obs.models.reader import Reader
 from redpen_obs.records import Claim, Ledger, Passage, Search
 from tests.rig.web import LocalWeb
 
-LINES = (Path(__file__).parent / "data" / "research.jsonl").read_text(encoding="utf-8").splitlines()
+DATA = Path(__file__).parent / "data"
+LINES = (line for file in DATA.glob("*research.jsonl") for line in file.read_text("utf-8").splitlines())
 RUNS = {row["run"]: row for row in map(json.loads, LINES)}
 HARBOUR = (
     "Tarn Harbour was designed by Ilse Marrow. The harbour handled 4,000 ships in 2020. In 2023 it handled "
@@ -80,10 +88,28 @@ class Replay:
             raise Interrupted
 
         def meant(found):
-            holding = re.search(rf"\[(E\d+)\].*{found[1]}", request.user)
+            holding = re.search(rf"\[(E\d+)\].*{re.escape(found[1])}", request.user)
             return self.web.trap if found[1] == "trap" else holding[1]
 
         return Reply(re.sub(r'(?<=")@([^"]+)', meant, json.dumps(reply)), 500, 50, False)
+
+
+class Recording(Replay):
+    def __init__(self, claim, web, retriever):
+        run = RUNS[claim] = {"run": claim, "claim": claim, "replies": []}
+        self._kept, self._server = run["replies"], connect(EngineSettings(url=os.environ["RECORD_FROM"]))
+        super().__init__(claim, web, retriever, seconds=3600)
+        with (DATA / "granite-research.jsonl").open("a", encoding="utf-8") as file:
+            print(json.dumps(run), file=file)
+
+    def _ask(self, request, check, stopped):
+        def by_its_words(found):
+            return "@" + re.search(rf"\[{found[0]}\] ([^\"\n]{{1,50}})", request.user)[1]
+
+        self.asked.append(request)
+        reply = self._server.ask(replace(request, model="granite"), 3600)
+        self._kept.append(json.loads(re.sub(r'(?<=")E\d+(?=")', by_its_words, reply.text)))
+        return reply
 
 
 @pytest.fixture
@@ -102,6 +128,22 @@ def test_a_second_search_finds_the_page_that_settles_it_together_with_the_first(
     assert run.verdict.quote == "Ilse Marrow was born in Ghent, and trained as an engineer."
     assert "Searched the web for “Quayside archives”: no new passages." in run.steps
     assert (run.verdict.prompt_tokens, run.verdict.confidence) == (2000, 0)
+
+
+@pytest.mark.parametrize(
+    ("claim", "fair"),
+    [
+        ("Ilse Marrow designed Tarn Harbour.", "TRUE"),
+        ("The designer of Tarn Harbour was born in Oslo.", "FALSE"),
+        ("Tarn Harbour handled 9,000 ships in 2020.", "FALSE"),
+        ("Tarn Harbour was built by pirates.", "FALSE"),
+        ("Tarn Harbour has a railway station.", "UNVERIFIED"),
+    ],
+)
+def test_a_small_models_real_research_ends_with_the_right_label_or_none(web, retriever, claim, fair):
+    run = (Replay if claim in RUNS else Recording)(claim, web, retriever)
+    assert len(run.asked) == len(RUNS[claim]["replies"])
+    assert (run.verdict.label if run.verdict else "UNVERIFIED") in (fair, "UNVERIFIED")
 
 
 def test_the_verdict_call_sees_only_the_claim_and_the_evidence(replay):
