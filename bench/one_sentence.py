@@ -1,6 +1,6 @@
 """The CPU time of `redpen check` on one sentence, and how much of that the reader's loading is.
 
-python -m bench.one_sentence
+python -m bench.one_sentence [CHECKOUT OF A RELEASE]
 """
 
 import os
@@ -16,7 +16,7 @@ CHECK = ["-m", "redpen_obs", "check", "-", "--offline", "--engine", "builtin", "
 IMPORT_READER = "import onnxruntime; from redpen_obs.models import reader"
 
 
-def cpu_s(arguments, home):
+def cpu_s(arguments, home, checkout=None):
     """The median of five runs, after one that fills the caches."""
     times = []
     for _ in range(6):
@@ -25,6 +25,7 @@ def cpu_s(arguments, home):
             [sys.executable, *arguments],
             input=b"Portugal has a population of 45 million people.",
             env=os.environ | {"REDPEN_HOME": home},
+            cwd=checkout,
             capture_output=True,
             check=True,
         )
@@ -37,3 +38,6 @@ if __name__ == "__main__":
         print(f"check: {cpu_s(CHECK, home):.2f} s", flush=True)
         loaded = cpu_s(["-c", f"{IMPORT_READER}; reader.Reader(1).load()"], home)
         print(f"Loading the reader: {loaded - cpu_s(['-c', IMPORT_READER], home):.2f} s")
+    for checkout in sys.argv[1:]:
+        with tempfile.TemporaryDirectory() as home:
+            print(f"check in the release: {cpu_s(CHECK, home, checkout):.2f} s")

@@ -53,7 +53,7 @@ def replay(path, *, voices=True):
             sentence = Sentence(text=text_of(part), start=part[0].start, end=part[-1].end, voice=voice)
             heard.append(Heard(sentence, clock + time.process_time() - began))
             wordings.append(part)
-        for found in getattr(known, "reconsider", list)():  # The release merges no voices.
+        for found in known.reconsider():
             for item, part in zip(heard, wordings, strict=True):
                 if part in found.sentences or (found.instead_of and item.sentence.voice == found.instead_of):
                     item.sentence = item.sentence.but(voice=found.voice)

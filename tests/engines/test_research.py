@@ -1,8 +1,8 @@
 """Research runs, replayed through the host against a local web.
 
 The replies in data/research.jsonl were written by a model to play each part. Those in
-data/granite-research.jsonl are what Granite 3.3 2B really answered in Ollama. To record them again, serve that
-model as `granite`, delete the file, and run these tests with the server's address in RECORD_FROM.
+data/granite-research.jsonl are what Granite 3.3 2B really answered in Ollama. To record them again, serve
+that model as `granite`, delete the file, and run these tests with the server's address in RECORD_FROM.
 
 An id such as "@born in Ghent" stands for the passage of the prompt that holds those words.
 """
