@@ -29,6 +29,10 @@ SHORTEST_SENTENCE_S = 0.8
 SHORTEST_WORD_S = 0.12
 LONGEST_WORD_S, LONGEST_NUMBER_S = 1.5, 3.5
 MOVED_WINDOW_S, LONGEST_WINDOW_S = 9.0, 16.0
+PREFIX_BYTES = 150
+"""The window also moves at this much settled text. In some scripts every byte is one of Whisper's tokens."""
+WORDLESS_S = 4.0
+"""Speech that is cut may give no words at first. After this long without any, it is taken for noise."""
 MARGIN_S = 0.3
 OPEN_S, OVERLAP_S = 1.8, 1.0
 """Words that are settled sooner, with less heard after them, are wrong more often."""
@@ -148,7 +152,8 @@ class Transcriber:
         if words and words[0].is_punctuation:
             self._punctuate(words.pop(0))
         self._open = words or self._open
-        is_noise = not self._open and self.position > self._voice_end  # Cut speech may yet be made out.
+        may_be_made_out = self.position == self._voice_end and end - self._window_start < WORDLESS_S
+        is_noise = not (self._open or may_be_made_out)
         if words and (rest := self._start_of_the_rest()):
             self._end_sentence_before(rest)
         elif self._hear_remainder(end) or words:
@@ -221,7 +226,8 @@ class Transcriber:
         cut = max(cut, given)
         self._settled, self._open = words[given:cut], words[cut:]
         self._overlap = past = self._overlap + words[first_open:cut]
-        if past and self.position - self._window_start > MOVED_WINDOW_S:
+        is_long = self.position - self._window_start > MOVED_WINDOW_S
+        if past and (is_long or len(text_of(past).encode()) > PREFIX_BYTES):
             self._overlap = past[-max(sum(word.start >= past[-1].end - OVERLAP_S for word in past), 1) :]
             if len(self._overlap) < len(past):
                 self._window_start = max(self._window_start, self._overlap[0].start)

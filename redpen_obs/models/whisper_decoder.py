@@ -49,7 +49,7 @@ class Memory:
         """How many of the given tokens need no reading: none, some of the prompt, or some known ones too."""
         given = request.given
         same = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(given, self.tokens, strict=False))))
-        usable = min(same, len(given) - AGAIN_TOKENS)
+        usable = min(same - 1, len(given) - AGAIN_TOKENS)
         return usable if usable > len(given) - len(request.known) else min(same, len(request.earlier))
 
 

@@ -20,6 +20,7 @@ class Oracle:
         self.longest_s = max(self.longest_s, end - at)
         found = [word for word in self.script if word.end > at + 0.05 and word.start < end - 0.05]
         assert "".join(word.text for word in found).startswith(prefix)
+        assert len(prefix.encode()) <= transcriber.PREFIX_BYTES + 1
         cut = [w if w.end < end + 0.04 else Word(" garbled", w.start, end, 0.1) for w in found]
         return cut[len(prefix.split()) :]
 
@@ -66,7 +67,7 @@ def test_every_word_comes_out_once_and_in_order(pieces):
     assert longest_s < 28
 
 
-@pytest.mark.parametrize("word", ["onward", "300"])
+@pytest.mark.parametrize("word", ["onward", "300", "საქართველო"])
 def test_talk_without_a_stop_is_still_given_out_in_bounded_pieces(word):
     said, longest_s = run([(word, 0.3, 0)] * 400)
     assert sum(len(text.split()) for text, _, _ in said) == 400
@@ -108,3 +109,17 @@ def test_a_sentence_is_given_out_though_whisper_will_not_go_past_it(monkeypatch)
     said, _ = run([(word, 0.4, 0) for text in texts for word in text.split()])
     assert [text for text, _, _ in said] == texts
     assert max(np.diff(heard_to)) < 2.1
+
+
+def test_speech_that_gives_no_words_at_first_is_heard_again_but_noise_is_let_go(monkeypatch):
+    hear = Oracle.hear
+    monkeypatch.setattr(
+        Oracle,
+        "hear",
+        lambda self, sound, at, **hints: hear(self, sound, at, **hints) * (len(sound) > 3 * RATE),
+    )
+    text = "Wages stayed where they were in every state for the whole year."
+    assert [said for said, _, _ in run([(word, 0.4, 0) for word in text.split()])[0]] == [text]
+    monkeypatch.setattr(Oracle, "hear", lambda *given, **hints: hear(*given, **hints) * 0)
+    said, longest_s = run([("hum", 0.4, 0)] * 100)
+    assert said == [] and longest_s < 5.5
