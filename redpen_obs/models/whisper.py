@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
 from redpen_obs import paths
 from redpen_obs.errors import RedPenError
 from redpen_obs.models import hub
@@ -17,8 +19,8 @@ from redpen_obs.models import hub
 _SIZES = re.compile(r"(tiny|base|small|medium)(\.en)?|large-v[23]")
 _TURBO = ("mobiuslabsgmbh/faster-whisper-large-v3-turbo", "openai/whisper-large-v3-turbo")
 _FILES = ("model.bin", "config.json", "tokenizer.json", "vocabulary.*")
-_GRAPHS = ("encoder.onnx", "encoder.bin", "decoder.onnx", "decoder.bin")
-_FORMAT = 2
+_GRAPHS = ("encoder.onnx", "encoder.bin", "decoder.onnx", "decoder.bin", "sums.onnx")
+_FORMAT = 3
 """Rises whenever the conversion to ONNX would write something else."""
 _REMEDY = (
     "Use tiny, base, small, medium, large-v3 or turbo, a Hugging Face name such as openai/whisper-base, "
@@ -65,9 +67,14 @@ def session(model: Path, side: Literal["encoder", "decoder"], threads: int) -> A
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.enable_mem_pattern = threads, False
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.add_session_config_entry("session.x64quantprecision", "1")  # Older CPUs' 8-bit sums can overflow.
-    file = graphs(model) / f"{side}.onnx"
-    return onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
+    open_graph = partial(
+        onnxruntime.InferenceSession, sess_options=options, providers=["CPUExecutionProvider"]
+    )
+    folder = graphs(model)
+    [overflows] = open_graph(str(folder / "sums.onnx")).run(None, {"size": np.ones((1, 1), np.float32)})
+    if overflows.any():  # The safe way takes a fifth longer, so only the CPUs that need it get it.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+    return open_graph(str(folder / f"{side}.onnx"))
 
 
 def bands(model: Path) -> int:

@@ -1,7 +1,8 @@
 """Turns a CTranslate2 Whisper into two 8-bit ONNX graphs. Runs as its own process.
 
 `encoder.onnx` reads some more frames of sound, and `decoder.onnx` some more tokens. Each is given the keys
-and values of what it has read so far, so nothing needs to be read twice.
+and values of what it has read so far, so nothing needs to be read twice. A third graph, `sums.onnx`, only
+tells whether this CPU's fast 8-bit sums overflow, as older ones do.
 """
 
 import json
@@ -76,6 +77,13 @@ class Graph(GraphBuilder):
         outputs = [self._linear("decoder/projection", wanted), self._node("Concat", *timing, axis=0), *past]
         return self._model(inputs | dict.fromkeys(floats, TensorProto.FLOAT), outputs)
 
+    def sums(self) -> onnx.ModelProto:
+        """Multiplies the largest inputs by the largest weights, and gives where the result is too small."""
+        rows = self._node("Expand", "size", np.array([4, self._width], np.int64))
+        product = self._product(rows, np.ones((self._width, self._width), np.float32))
+        too_small = self._node("Less", product, np.array(self._width - 1, np.float32))
+        return self._model({"size": TensorProto.FLOAT}, [self._node("Cast", too_small, to=TensorProto.FLOAT)])
+
     def _layers(self, side: str) -> list[str]:
         count = sum(name.startswith(side) and name.endswith("/ffn/linear_0/weight") for name in self._weights)
         return [f"{side}/layer_{number}" for number in range(count)]
@@ -138,8 +146,13 @@ class Graph(GraphBuilder):
         return self._node("LayerNormalization", rows, scale, shift)
 
     def _linear(self, name: str, rows: str) -> str:
+        product = self._product(rows, self._matrix(name))
+        if f"{name}/bias" not in self._weights:
+            return product
+        return self._node("Add", product, self._floats(f"{name}/bias"))
+
+    def _product(self, rows: str, weight: NDArray[np.float32]) -> str:
         """Each row of weights, and each row of inputs, is rounded to 8 bits on a scale of its own."""
-        weight = self._matrix(name)
         scales = np.maximum(np.abs(weight).max(axis=1), 1e-12) / 127
         steps = np.rint(weight / scales[:, None]).astype(np.int8).T.copy()
         step, middle = np.array(1 / 127, np.float32), np.array(128, np.uint8)
@@ -148,10 +161,7 @@ class Graph(GraphBuilder):
         product = self._node(
             "MatMulIntegerToFloat", rounded, steps, step, scales, middle, domain="com.microsoft"
         )
-        product = self._node("Mul", product, largest)
-        if f"{name}/bias" not in self._weights:
-            return product
-        return self._node("Add", product, self._floats(f"{name}/bias"))
+        return self._node("Mul", product, largest)
 
     def _matrix(self, name: str) -> NDArray[np.float32]:
         weight = self._floats(f"{name}/weight")
@@ -194,6 +204,7 @@ def convert(model: Path, target: Path) -> None:
     for side, build in ("encoder", Graph.encoder), ("decoder", partial(Graph.decoder, timing_heads=heads)):
         graph = build(Graph(weights))
         onnx.save(graph, target / f"{side}.onnx", save_as_external_data=True, location=f"{side}.bin")
+    onnx.save(Graph(weights).sums(), target / "sums.onnx")
 
 
 if __name__ == "__main__":

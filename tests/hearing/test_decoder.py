@@ -1,6 +1,7 @@
 """Whisper on the CPU, with CTranslate2 and its whole window of 30 s as the reference."""
 
 import numpy as np
+import onnxruntime
 import pytest
 
 from redpen_obs.listen import recognizer as recognizing
@@ -39,6 +40,14 @@ def test_it_finds_the_words_and_times_that_a_card_does(recognizer, reference):
     assert text_of(ours) == text_of(theirs) == SAID and reference.language == "en"
     assert starts(ours) == pytest.approx(starts(theirs), abs=0.15)
     assert recognizer.readings(sound, "")[0][0] == reference.readings(sound, "")[0][0] == SAID
+
+
+def test_the_largest_sums_come_out_right_with_the_options_chosen_for_this_cpu():
+    model = whisper.prepare("base")
+    options = whisper.session(model, "encoder", 1).get_session_options()
+    sums = onnxruntime.InferenceSession(whisper.graphs(model) / "sums.onnx", options)
+    [overflows] = sums.run(None, {"size": np.ones((1, 1), np.float32)})
+    assert overflows.size and not overflows.any()
 
 
 @pytest.mark.parametrize("draft", [" have to wait that long", " have to pay that much for a dentist."])
