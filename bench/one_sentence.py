@@ -11,12 +11,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-BRIEFING = Path(__file__).parents[1] / "config" / "demo" / "briefing"
+HERE = Path(__file__).parents[1]
+BRIEFING = HERE / "config" / "demo" / "briefing"
 CHECK = ["-m", "redpen_obs", "check", "-", "--offline", "--engine", "builtin", "--library", str(BRIEFING)]
 IMPORT_READER = "import onnxruntime; from redpen_obs.models import reader"
 
 
-def cpu_s(arguments, home, checkout=None):
+def cpu_s(arguments, home, checkout=HERE):
     """The median of five runs, after one that fills the caches."""
     times = []
     for _ in range(6):
@@ -24,7 +25,7 @@ def cpu_s(arguments, home, checkout=None):
         subprocess.run(
             [sys.executable, *arguments],
             input=b"Portugal has a population of 45 million people.",
-            env=os.environ | {"REDPEN_HOME": home},
+            env=os.environ | {"REDPEN_HOME": home, "PYTHONPATH": str(checkout)},
             cwd=checkout,
             capture_output=True,
             check=True,
@@ -40,4 +41,4 @@ if __name__ == "__main__":
         print(f"Loading the reader: {loaded - cpu_s(['-c', IMPORT_READER], home):.2f} s")
     for checkout in sys.argv[1:]:
         with tempfile.TemporaryDirectory() as home:
-            print(f"check in the release: {cpu_s(CHECK, home, checkout):.2f} s")
+            print(f"check in the release: {cpu_s(CHECK, home, Path(checkout).resolve()):.2f} s")

@@ -8,6 +8,7 @@ python -m bench.hearing.broadcast DATA [--clip town-hall] [--no-baseline] [--rel
 import argparse
 import csv
 import json
+import os
 import re
 import subprocess
 import sys
@@ -57,7 +58,8 @@ def timed(hear, clip):
 def by_the_release(checkout, clip):
     """What another checkout's own benchmark hears, and its CPU time."""
     command = [sys.executable, "-c", IN_THE_RELEASE, str(clip.resolve())]
-    heard, cpu_s = json.loads(subprocess.check_output(command, cwd=checkout))
+    env = os.environ | {"PYTHONPATH": str(checkout.resolve())}
+    heard, cpu_s = json.loads(subprocess.check_output(command, cwd=checkout, env=env))
     return [Heard(Sentence(**sentence), at) for sentence, at in heard], cpu_s
 
 
