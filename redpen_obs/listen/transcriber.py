@@ -17,7 +17,7 @@ from redpen_obs.listen.speech_detector import FRAME_S, SpeechDetector
 from redpen_obs.listen.tape import Tape
 from redpen_obs.listen.words import Word, text_of
 
-PAUSE_S = 0.31
+PAUSE_S = 0.25
 """Whisper runs after this much silence,"""
 FIRST_RUN_S, RUN_S, HURRIED_RUN_S = 1.7, 1.0, 9.0
 """or after this much speech (of a shorter first piece it makes up words),"""
