@@ -25,6 +25,8 @@ BREATH_S, CONFIRM_S = 0.12, 0.5
 """or soon after a breath, to hear from the next words whether a sentence ended there."""
 LIKELY_STOP = 0.8
 """It also runs again soon if it was this sure of a stop where the sound was cut."""
+DOUBTFUL_STOP = 0.5
+"""A less likely stop ends a sentence only when more than one word follows it."""
 SHORTEST_SENTENCE_S = 0.8
 SHORTEST_WORD_S = 0.12
 LONGEST_WORD_S, LONGEST_NUMBER_S = 1.5, 3.5
@@ -115,8 +117,16 @@ class Transcriber:
         if due or self.position - self._heard_to > HURRIED_RUN_S:
             self._hear()
             self._unheard_s = max(self._unheard_s, SHORTEST_WORD_S)  # The last word was cut.
-            if self._awaits_first_word() or (self._open and self._open[-1].stop_chance >= LIKELY_STOP):
+            may_have_ended = bool(self._open) and self._open[-1].stop_chance >= LIKELY_STOP
+            if may_have_ended or self._has_doubtful_stop() or self._awaits_first_word():
                 self._run_s = CONFIRM_S + SHORTEST_WORD_S
+
+    def _has_doubtful_stop(self) -> bool:
+        """Whether Whisper guessed at a stop before the newest word. It often takes that back later."""
+        if len(self._open) < 2:
+            return False
+        word = self._open[-2]
+        return word.text.endswith((".", "?")) and word.stop_chance < DOUBTFUL_STOP
 
     def _awaits_first_word(self) -> bool:
         """Whether the speaker has just drawn breath, and no word since has been made out."""
@@ -222,7 +232,7 @@ class Transcriber:
         lowest = max(first_open, cut - 6)
         while cut > lowest and endings.number_may_go_on(words[cut - 1]):
             cut -= 1
-        given = self._say_finished(words)
+        given = self._say_finished(words[:-1] if self._has_doubtful_stop() else words)
         cut = max(cut, given)
         self._settled, self._open = words[given:cut], words[cut:]
         self._overlap = past = self._overlap + words[first_open:cut]

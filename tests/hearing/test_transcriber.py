@@ -1,5 +1,7 @@
 """Cutting and joining, with a stand-in for Whisper that knows the script and garbles a word that is cut."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -25,7 +27,18 @@ class Oracle:
         return cut[len(prefix.split()) :]
 
 
-def run(pieces):
+class Hasty(Oracle):
+    """Guesses at a full stop before the newest word while the speaker is still talking."""
+
+    def hear(self, sound, at, **given):
+        words = super().hear(sound, at, **given)
+        if len(words) < 2 or words[-1].end == self.script[-1].end:
+            return words
+        before = replace(words[-2], text=f"{words[-2].text}.", stop_chance=0.35)
+        return [*words[:-2], before, replace(words[-1], text=" That")]
+
+
+def run(pieces, whisper=Oracle):
     """`pieces` are a word, its length and the pause after it."""
     script, tape = [], Tape()
     for text, length_s, pause_s in pieces:
@@ -33,7 +46,7 @@ def run(pieces):
         tape.write(np.full(round(length_s * RATE), 0.1, np.float32))
         tape.write(np.zeros(round(pause_s * RATE), np.float32))
     tape.write(np.zeros(RATE, np.float32))
-    oracle, said = Oracle(script), []
+    oracle, said = whisper(script), []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
             transcriber, "SpeechDetector", lambda: lambda sound: sound.reshape(-1, FRAME).any(axis=1)
@@ -123,3 +136,9 @@ def test_speech_that_gives_no_words_at_first_is_heard_again_but_noise_is_let_go(
     monkeypatch.setattr(Oracle, "hear", lambda *given, **hints: hear(*given, **hints) * 0)
     said, longest_s = run([("hum", 0.4, 0)] * 100)
     assert said == [] and longest_s < 5.5
+
+
+def test_a_doubtful_stop_before_the_newest_word_does_not_cut_a_sentence():
+    sentence = "Nobody should have to wait that long for an answer from a doctor."
+    said, _ = run([(word, 0.4, 0) for word in sentence.split()], Hasty)
+    assert [text for text, _, _ in said] == [sentence]
