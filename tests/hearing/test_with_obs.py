@@ -25,7 +25,10 @@ def play(obs, name, path):
 
 def named(session, word):
     """Who is said to have spoken the word. On a starved machine the meters stutter, which gives no name."""
-    return until(lambda: {s.speaker for s in session.sentences if s.speaker and word in s.text}, 120)
+    heard = session.sentences
+    return until(
+        lambda: {s.speaker for s in heard if s.speaker and word in s.text}, 120, ("a name in", heard)
+    )
 
 
 def test_the_meters_name_the_speaker_and_a_muted_input_is_not_heard(studio, say, monkeypatch):
